@@ -1,0 +1,1 @@
+//! Picture and sound decoders for pakkit.

@@ -1,0 +1,44 @@
+use std::path::PathBuf;
+
+use super::source::SourceFlags;
+use crate::context::Context;
+use crate::output::Outcome;
+use crate::saving::NewFileFlags;
+
+/// Copy a source into another format
+#[derive(clap::Args)]
+#[command(
+    after_help = "Losing an entry, a name or an attribute that gives the data its meaning needs --lossy. Losing
+bookkeeping, such as times and permissions, earns a warning.
+
+Examples:
+  pakkit convert pak0.pak pak0.pk3
+  pakkit convert quake flat.pak --engine quake --mod mymod
+  pakkit convert levels.slc levels.sok
+  pakkit convert 0ba.ba progress.json"
+)]
+pub struct Convert {
+    /// An archive, a folder, a game, a Sokoban collection or a save
+    source: PathBuf,
+    /// The file to write
+    output: PathBuf,
+    #[command(flatten)]
+    flags: NewFileFlags,
+    #[command(flatten)]
+    source_flags: SourceFlags,
+}
+
+impl Convert {
+    pub fn run(self, context: &mut Context) -> Outcome {
+        let source = if self.source_flags.is_game() {
+            self.source_flags.open(context, &self.source)?
+        } else {
+            self.source_flags
+                .opener(context)
+                .folders(context.folders().without_output(&self.output))
+                .open(&self.source)?
+        };
+        let plan = self.flags.plan_copy(source, &self.output)?;
+        self.flags.save(context, plan, &self.output)
+    }
+}

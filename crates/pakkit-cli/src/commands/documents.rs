@@ -1,0 +1,1 @@
+//! What `convert`, `verify` and `diff` do with Sokoban collections and saves.

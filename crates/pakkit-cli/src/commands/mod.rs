@@ -1,0 +1,68 @@
+//! One module for each command.
+
+mod add;
+mod assets;
+mod browse;
+mod cat;
+mod convert;
+mod create;
+mod documents;
+mod extract;
+mod formats;
+mod game;
+mod identify;
+mod list;
+mod remove;
+mod rename;
+mod shell;
+mod source;
+mod verify;
+
+use crate::context::Context;
+use crate::output::Outcome;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Identify(identify::Identify),
+    List(list::List),
+    Cat(cat::Cat),
+    Extract(extract::Extract),
+    Create(create::Create),
+    Add(add::Add),
+    Remove(remove::Remove),
+    Rename(rename::Rename),
+    Convert(convert::Convert),
+    Verify(verify::Verify),
+    #[command(flatten)]
+    Game(game::Command),
+    #[command(flatten)]
+    Assets(assets::Command),
+    #[command(flatten)]
+    Browse(browse::Command),
+    Formats(formats::Formats),
+    Completions(shell::Completions),
+    Man(shell::Man),
+}
+
+impl Command {
+    pub fn run(self, context: &mut Context) -> Outcome {
+        match self {
+            Self::Identify(command) => command.run(context),
+            Self::List(command) => command.run(context),
+            Self::Cat(command) => command.run(context),
+            Self::Extract(command) => command.run(context),
+            Self::Create(command) => command.run(context),
+            Self::Add(command) => command.run(context),
+            Self::Remove(command) => command.run(context),
+            Self::Rename(command) => command.run(context),
+            Self::Convert(command) => command.run(context),
+            Self::Verify(command) => command.run(context),
+            Self::Game(command) => command.run(context),
+            Self::Assets(command) => command.run(context),
+            Self::Browse(command) => command.run(context),
+            Self::Formats(command) => command.run(context),
+            Self::Completions(command) => command.run(context),
+            Self::Man(command) => command.run(context),
+        }
+    }
+}

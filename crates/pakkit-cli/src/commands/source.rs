@@ -1,0 +1,53 @@
+//! The flags that say how a SOURCE is read.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use pakkit::{Archive, Format, Opener, Patterns};
+
+use crate::context::Context;
+use crate::output::{self, Failure, Status};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "How the source is read")]
+pub struct SourceFlags {
+    /// Also show the deleted files of a TR-DOS disk
+    #[arg(long)]
+    deleted: bool,
+    /// Read the source as this format, instead of telling by content
+    #[arg(long, value_name = "ID", value_parser = Format::by_id)]
+    input_format: Option<Format>,
+}
+
+impl SourceFlags {
+    /// Whether the source is a game, to be seen as its engine does.
+    pub fn is_game(&self) -> bool {
+        false
+    }
+
+    pub fn opener(&self, context: &Context) -> Opener {
+        self.input_format
+            .into_iter()
+            .fold(context.opener().include_deleted(self.deleted), Opener::format)
+    }
+
+    /// Opens an archive, a folder or a game.
+    pub fn open(&self, context: &Context, address: &Path) -> Result<Archive, Failure> {
+        Ok(self.opener(context).open(address)?)
+    }
+}
+
+/// The positions that `patterns` choose. A pattern that chooses nothing is reported.
+pub fn select(archive: &Archive, patterns: &[OsString]) -> Result<(Vec<usize>, Status), Failure> {
+    let selection =
+        Patterns::new(patterns.iter().map(|pattern| pattern.as_encoded_bytes()))?.select(archive);
+    for pattern in &selection.unmatched {
+        output::warning(format_args!("{}: nothing matches \"{pattern}\"", archive.label()));
+    }
+    Ok((selection.indexes, Status::negative_if(!selection.unmatched.is_empty())))
+}
+
+/// A name as typed, in which `\xNN` stands for a byte.
+pub fn typed_name(text: &OsString) -> pakkit::Name {
+    pakkit::Name::unescape(text.as_encoded_bytes())
+}

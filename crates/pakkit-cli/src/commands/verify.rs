@@ -1,0 +1,102 @@
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use pakkit::{ErrorKind, Verdict, Verification};
+use serde::Serialize;
+
+use super::source::SourceFlags;
+use crate::context::Context;
+use crate::output::{self, Failure, Outcome, Status};
+use crate::units;
+
+/// Check structure and checksums
+#[derive(clap::Args)]
+#[command(
+    after_help = "There are three results: passed, failed, and nothing to check against. The last means that the
+structure is sound, but the format has no checksums.
+
+Examples:
+  pakkit verify pak0.pk3 pak01_dir.vpk
+  pakkit verify levels.sok"
+)]
+pub struct Verify {
+    /// Archives, folders, games or Sokoban collections
+    #[arg(required = true, value_name = "SOURCE")]
+    sources: Vec<PathBuf>,
+    #[command(flatten)]
+    flags: SourceFlags,
+}
+
+#[derive(Serialize)]
+struct Row {
+    path: String,
+    #[serde(flatten)]
+    verification: Verification,
+}
+
+impl Verify {
+    pub fn run(self, context: &mut Context) -> Outcome {
+        let (mut rows, mut status) = (Vec::new(), Status::Done);
+        for source in &self.sources {
+            match self.verify(context, source) {
+                Ok(verification) => {
+                    status =
+                        status.max(Status::negative_if(verification.verdict() == Verdict::Failed));
+                    rows.push(Row { path: source.to_string_lossy().into(), verification });
+                }
+                Err(Failure::Message(message)) => status = output::errors([message]),
+                Err(other) => return Err(other),
+            }
+        }
+        if context.json {
+            context.print_json(&rows)?;
+        } else {
+            rows.iter().try_for_each(|row| print(context, row))?;
+        }
+        Ok(status)
+    }
+
+    fn verify(&self, context: &Context, source: &Path) -> Result<Verification, Failure> {
+        let archive = if self.flags.is_game() {
+            self.flags.open(context, source)?
+        } else {
+            match self.flags.opener(context).open(source) {
+                // A directory that cannot be read is what this command is there to find.
+                Err(error) if error.kind() == ErrorKind::Damaged => {
+                    let mut verification = Verification::default();
+                    verification.failures.push(error);
+                    return Ok(verification);
+                }
+                opened => opened?,
+            }
+        };
+        Ok(context.with_progress("Checking", |job| archive.verify(job))?)
+    }
+}
+
+fn print(context: &mut Context, Row { path, verification }: &Row) -> io::Result<()> {
+    let (style, verdict, detail) = match verification.verdict() {
+        Verdict::Passed => (
+            output::GOOD,
+            "passed",
+            units::count(verification.checksums, "checksum matches", "checksums match"),
+        ),
+        Verdict::Failed => (
+            output::BAD,
+            "failed",
+            units::count(verification.failures.len(), "problem", "problems"),
+        ),
+        _ => (
+            output::STRONG,
+            "nothing to check against",
+            "the structure is sound, but there are no checksums".into(),
+        ),
+    };
+    let style = context.style(style);
+    writeln!(context.out, "{}: {style}{verdict}{style:#} ({detail})", pakkit::printable(path))?;
+    verification.failures.iter().try_for_each(|failure| writeln!(context.out, "  {failure}"))?;
+    verification
+        .notes
+        .iter()
+        .try_for_each(|note| writeln!(context.out, "  note: {}", pakkit::printable(note)))
+}

@@ -1,0 +1,63 @@
+//! The `pakkit` command: arguments in, text or JSON out. It knows no format.
+
+mod commands;
+mod context;
+mod output;
+mod saving;
+mod signals;
+mod units;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::context::{Context, GlobalFlags};
+use crate::output::{Failure, Status};
+
+/// Open, build and edit the pack files that games ship their assets in
+#[derive(Parser)]
+#[command(name = "pakkit", version, arg_required_else_help = true, after_help = OVERVIEW, max_term_width = 100)]
+struct Arguments {
+    #[command(subcommand)]
+    command: commands::Command,
+    #[command(flatten)]
+    flags: GlobalFlags,
+}
+
+const OVERVIEW: &str = "\
+A SOURCE is an archive, a folder, or a game: a folder plus --engine. An archive inside another is
+written outer.pk3::maps/e1.wad. Formats are told by content.
+
+Exit status: 0 done; 1 a difference, a failed check or no match; 2 an error.
+
+Examples:
+  pakkit list pak0.pak
+  pakkit extract pak0.pak -o pak0
+  pakkit create pak1.pak mymod
+  pakkit which quake progs.dat --mod mymod";
+
+fn main() -> ExitCode {
+    let Arguments { command, flags } = Arguments::parse();
+    signals::install();
+    let mut context = Context::new(flags);
+    let outcome = command.run(&mut context);
+    let status = match context.finish().map_err(Failure::from).and(outcome) {
+        Ok(status) => status,
+        Err(Failure::ClosedPipe) => Status::Done,
+        Err(Failure::Message(message)) => {
+            output::error(message);
+            Status::Error
+        }
+    };
+    ExitCode::from(status as u8)
+}
+
+#[test]
+fn the_flags_do_not_clash_and_every_command_has_examples() {
+    let command = <Arguments as clap::CommandFactory>::command();
+    for subcommand in command.get_subcommands() {
+        let help = subcommand.get_after_help().map(ToString::to_string).unwrap_or_default();
+        assert!(help.contains(&format!("pakkit {}", subcommand.get_name())), "{subcommand}");
+    }
+    command.debug_assert();
+}

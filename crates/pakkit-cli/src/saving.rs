@@ -1,0 +1,208 @@
+//! The flags and the report that all commands which write an archive share.
+
+use std::io::Write;
+use std::path::Path;
+
+use pakkit::{Archive, Draft, Format, Job, Notice, Plan, Saved, Severity};
+use serde::Serialize;
+
+use crate::context::Context;
+use crate::output::{self, Failure, Outcome, Status};
+use crate::units;
+
+#[derive(clap::Args)]
+pub struct SaveFlags {
+    /// Report what would happen, and write nothing
+    #[arg(long, short = 'n')]
+    pub dry_run: bool,
+    /// Save even if something is dropped or changed on the way
+    #[arg(long)]
+    pub lossy: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "How the archive is written")]
+pub struct WriteFlags {
+    /// store; deflate for ZIP; lz4 or zstd for .pkit
+    #[arg(long, value_name = "METHOD")]
+    compression: Option<String>,
+    /// Short for --compression store
+    #[arg(long, conflicts_with_all = ["compression", "level"])]
+    store: bool,
+    /// How hard to compress, from 1 upwards
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
+    level: Option<u8>,
+    /// Split a VPK into parts of about this size
+    #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
+    part_size: Option<u64>,
+    /// Start each entry of a .pkit at a multiple of this many bytes
+    #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
+    align: Option<u64>,
+    /// Set an attribute of the archive, such as wad.kind=IWAD, vpk.version=1 or trd.label=DEMO
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_assignment)]
+    archive_attributes: Vec<(String, String)>,
+}
+
+#[derive(clap::Args)]
+pub struct NewFileFlags {
+    /// The format to write [default: by the extension]
+    #[arg(long, value_name = "ID", value_parser = Format::by_id)]
+    pub format: Option<Format>,
+    /// Replace the output if it exists
+    #[arg(long, short)]
+    pub force: bool,
+    #[command(flatten)]
+    pub save: SaveFlags,
+    #[command(flatten)]
+    pub write: WriteFlags,
+}
+
+pub fn parse_assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=')
+        .map(|(key, value)| (key.trim().to_ascii_lowercase(), value.into()))
+        .ok_or("write it as KEY=VALUE")
+}
+
+impl WriteFlags {
+    pub fn apply(&self, draft: &mut Draft) -> pakkit::Result<()> {
+        if let Some(method) = self.compression.as_deref().or(self.store.then_some("store")) {
+            draft.set_compression(method)?;
+        }
+        self.level.into_iter().for_each(|level| draft.set_level(level));
+        for (key, size) in [("vpk.part_size", self.part_size), ("pkit.alignment", self.align)] {
+            size.into_iter().try_for_each(|size| draft.set_attribute(key, &size.to_string()))?;
+        }
+        self.archive_attributes.iter().try_for_each(|(key, value)| draft.set_attribute(key, value))
+    }
+}
+
+impl NewFileFlags {
+    /// Plans a copy of `source` at `path`.
+    pub fn plan_copy(&self, source: Archive, path: &Path) -> Result<Plan, Failure> {
+        let format = self.format.map_or_else(|| Format::for_copy_of(&source, path), Ok)?;
+        if self.format.is_none() && Format::for_path(path)? != format {
+            output::note(format_args!(
+                "writing {} ({}), to suit {}; --format chooses another",
+                format.title(),
+                format.id(),
+                source.label()
+            ));
+        }
+        let mut draft = Draft::copy_of(source, format);
+        self.write.apply(&mut draft)?;
+        Ok(draft.plan())
+    }
+
+    pub fn save(&self, context: &mut Context, plan: Plan, path: &Path) -> Outcome {
+        self.save.carry_out(context, plan.allow_overwrite(self.force), Destination::NewFile(path))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Destination<'a> {
+    NewFile(&'a Path),
+    /// The archive that was opened.
+    Original,
+    EndOfOriginal,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    path: &'a str,
+    format: Option<&'static str>,
+    entries: usize,
+    written: bool,
+    #[serde(flatten)]
+    saved: Option<&'a Saved>,
+    notices: &'a [Notice],
+}
+
+impl SaveFlags {
+    /// Shows a plan's notices, saves it unless this is a dry run, and reports.
+    pub fn carry_out(
+        &self,
+        context: &mut Context,
+        plan: Plan,
+        destination: Destination,
+    ) -> Outcome {
+        let plan = plan.allow_loss(self.lossy);
+        let archive = plan.preview();
+        let label = match destination {
+            Destination::NewFile(path) => output::shown(path),
+            _ => pakkit::printable(archive.label()).into_owned(),
+        };
+        let outcome = match self.show_notices(&plan, &label) {
+            Err(refusal) => Err(refusal),
+            Ok(()) if self.dry_run => {
+                destination.rehearse(&plan).map(|()| None).map_err(Failure::from)
+            }
+            Ok(()) => context
+                .with_progress("Writing", |job| destination.save(&plan, job))
+                .map(Some)
+                .map_err(Failure::from),
+        };
+        let (format, entries) = (archive.format(), archive.entries().len());
+        if context.json {
+            let saved = outcome.as_ref().ok().and_then(Option::as_ref);
+            context.print_json(&Report {
+                path: &label,
+                format: format.map(Format::id),
+                entries,
+                written: saved.is_some(),
+                saved,
+                notices: plan.notices(),
+            })?;
+            return outcome.map(|_| Status::Done);
+        }
+        let what =
+            format!("{label} ({}): {}", format.map_or("", Format::id), units::entries(entries));
+        match (outcome?, destination) {
+            (None, _) => writeln!(
+                context.out,
+                "Would write {what}, {} of contents",
+                units::size(archive.total_size())
+            )?,
+            (Some(saved), Destination::EndOfOriginal) => {
+                let (size, dead) = (units::size(saved.size), units::size(saved.dead_space));
+                writeln!(
+                    context.out,
+                    "Appended to {what}, {size}, of which {dead} is dead space that a save without --append removes"
+                )?;
+            }
+            (Some(saved), _) => writeln!(context.out, "Wrote {what}, {}", units::size(saved.size))?,
+        }
+        Ok(Status::Done)
+    }
+
+    fn show_notices(&self, plan: &Plan, label: &str) -> Result<(), Failure> {
+        let of = |severity| plan.notices().iter().filter(move |notice| notice.severity == severity);
+        output::warnings(of(Severity::Warning));
+        of(Severity::Loss).for_each(|loss| output::message(output::CAUTION, "loss", loss));
+        match output::errors(of(Severity::Violation)) {
+            _ if plan.check().is_ok() => Ok(()),
+            Status::Done => Err(format!(
+                "{label}: nothing was written; pass --lossy to accept the losses above"
+            )
+            .into()),
+            _ => Err(format!("{label}: nothing was written; mend the errors above").into()),
+        }
+    }
+}
+
+impl Destination<'_> {
+    fn save(self, plan: &Plan, job: &Job) -> pakkit::Result<Saved> {
+        match self {
+            Self::NewFile(path) => plan.save_as(path, job),
+            Self::Original => plan.save(job),
+            Self::EndOfOriginal => plan.append(job),
+        }
+    }
+
+    fn rehearse(self, plan: &Plan) -> pakkit::Result<()> {
+        match self {
+            Self::NewFile(path) => plan.check_target(path),
+            Self::Original => Ok(()),
+            Self::EndOfOriginal => plan.check_append(),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Baba Is You and Starbound saves for pakkit.

@@ -1,0 +1,1 @@
+//! Sokoban collections for pakkit.

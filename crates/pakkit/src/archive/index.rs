@@ -1,0 +1,130 @@
+//! The list of entries that a format builds as it reads a file's directory.
+
+use super::parts::Parts;
+use super::source::Source;
+use super::stored::Locator;
+use crate::attributes::Attributes;
+use crate::entry::{Entry, Kind, Place};
+use crate::error::{Error, Result};
+use crate::limits::Limits;
+
+pub(crate) struct Index {
+    /// What the entries' ranges refer to. A format that is compressed as a whole replaces it.
+    pub source: Source,
+    /// The file's name and the names of any archives around it, for messages.
+    pub label: String,
+    pub limits: Limits,
+    pub attributes: Attributes,
+    pub entries: Vec<Entry>,
+    /// Folder records, each with the number of entries before it.
+    pub folders: Vec<(usize, Entry)>,
+    /// Damage that hides entries. Those that are listed can be read, but a save needs consent.
+    pub problems: Vec<Error>,
+    /// What a person should know, though nothing is wrong with the entries that are listed.
+    pub warnings: Vec<String>,
+    /// Why this file cannot be saved in place although its format can be written.
+    pub read_only: Option<String>,
+    /// Finds the bytes of every entry whose place is `Located`.
+    pub locator: Option<Box<dyn Locator>>,
+    /// The other files that this archive is made of.
+    pub parts: Parts,
+    /// The only name that the caller will ask for. A format with a stored hash table may list
+    /// just that entry, if it finds it.
+    pub wanted: Option<Vec<u8>>,
+    /// The caller wants to see deleted entries too.
+    pub include_deleted: bool,
+}
+
+impl Index {
+    pub fn new(source: Source, label: String, limits: Limits) -> Self {
+        Self {
+            source,
+            label,
+            limits,
+            attributes: Attributes::default(),
+            entries: Vec::new(),
+            folders: Vec::new(),
+            problems: Vec::new(),
+            warnings: Vec::new(),
+            read_only: None,
+            locator: None,
+            parts: Parts::default(),
+            wanted: None,
+            include_deleted: false,
+        }
+    }
+
+    /// The archive's own file name, without folders.
+    pub fn file_name(&self) -> &str {
+        self.label.rsplit(['/', '\\', ':']).next().unwrap_or_default()
+    }
+
+    /// Announces `count` records, once it is known that the file is long enough to hold them.
+    pub fn expect(&mut self, count: u64) -> Result<()> {
+        self.limits.allow_entries(count)?;
+        self.entries.reserve(count.min(1 << 20) as usize);
+        Ok(())
+    }
+
+    /// Adds an entry. One that reaches past the end of the file is listed as broken.
+    pub fn push(&mut self, mut entry: Entry) -> Result<()> {
+        self.limits.allow_entries((self.entries.len() + self.folders.len()) as u64 + 1)?;
+        if let Place::Range { offset, len } = entry.place
+            && let Err(error) = self.source.require("the entry", offset, len)
+        {
+            entry.place = Place::Broken(error);
+        }
+        if let Place::Broken(error) = &mut entry.place {
+            *error = error.clone().in_entry(&entry.name).in_file(&self.label);
+        }
+        match entry.kind {
+            Kind::Folder => self.folders.push((self.entries.len(), entry)),
+            _ => self.entries.push(entry),
+        }
+        Ok(())
+    }
+
+    /// Records damage that hides some entries.
+    pub fn report(&mut self, problem: Error) {
+        self.problems.push(problem.in_file(&self.label));
+    }
+
+    /// Adds the entry that `parse` makes of each record in a table of fixed-width records.
+    ///
+    /// If the file ends inside the table, the whole records before that are still listed.
+    pub fn read_table(
+        &mut self,
+        offset: u64,
+        count: u64,
+        width: usize,
+        mut parse: impl FnMut(crate::formats::Fields) -> Result<Entry>,
+    ) -> Result<()> {
+        const RECORDS_AT_ONCE: u64 = 1024;
+        if count == 0 {
+            return Ok(());
+        }
+        let (source, step) = (self.source.clone(), width as u64);
+        let present = count.min(source.len().saturating_sub(offset) / step);
+        if let Err(error) = source.require(
+            &format!("the directory of {count} entries"),
+            offset,
+            count.saturating_mul(step),
+        ) {
+            // With a count beyond all reason, what follows the header is not a directory at all.
+            if present == 0 || count > source.len() {
+                return Err(error);
+            }
+            self.report(error);
+        }
+        self.expect(present)?;
+        let mut buffer = vec![0; present.min(RECORDS_AT_ONCE) as usize * width];
+        for first in (0..present).step_by(RECORDS_AT_ONCE as usize) {
+            let records = &mut buffer[..(present - first).min(RECORDS_AT_ONCE) as usize * width];
+            source.read_into(offset + first * step, records)?;
+            for (record, number) in records.chunks_exact(width).zip(first..) {
+                self.push(parse(crate::formats::Fields::new(record, offset + number * step))?)?;
+            }
+        }
+        Ok(())
+    }
+}

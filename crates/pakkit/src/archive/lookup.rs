@@ -1,0 +1,130 @@
+//! Finding entries by name, the way that a reader of the format would.
+
+use std::hash::BuildHasher;
+
+use crate::entry::{Entry, Kind};
+use crate::formats::{Info, Winner};
+use crate::name::{fold_byte, same_when_folded, without_root};
+
+const NONE: u32 = u32::MAX;
+
+/// A hash table of positions in a list of entries, keyed by folded name.
+pub(crate) struct Lookup {
+    hasher: foldhash::fast::RandomState,
+    /// For each bucket, the last position in it.
+    last: Vec<u32>,
+    /// For each position, the one before it in its bucket.
+    previous: Vec<u32>,
+}
+
+impl Lookup {
+    pub fn new(entries: &[Entry]) -> Self {
+        let buckets = (entries.len() + 1).next_power_of_two();
+        let mut table = Self {
+            hasher: Default::default(),
+            last: vec![NONE; buckets],
+            previous: Vec::with_capacity(entries.len()),
+        };
+        entries.iter().for_each(|entry| table.push(entry));
+        table
+    }
+
+    /// Takes in the last of `entries`, which has just been added.
+    pub fn extend(&mut self, entries: &[Entry]) {
+        match entries {
+            [.., newest] if entries.len() <= self.last.len() * 2 => self.push(newest),
+            _ => *self = Self::new(entries),
+        }
+    }
+
+    fn push(&mut self, entry: &Entry) {
+        let (bucket, position) = (self.bucket(entry.name.as_bytes()), self.previous.len() as u32);
+        self.previous.push(std::mem::replace(&mut self.last[bucket], position));
+    }
+
+    fn bucket(&self, name: &[u8]) -> usize {
+        let mut folded = [0; 64];
+        let hash = without_root(name).chunks(folded.len()).fold(0, |hash, chunk| {
+            folded.iter_mut().zip(chunk).for_each(|(to, from)| *to = fold_byte(*from));
+            self.hasher.hash_one((hash, &folded[..chunk.len()]))
+        });
+        hash as usize & (self.last.len() - 1)
+    }
+
+    /// The entries whose names differ from `name` only in case, slashes or root, last one first.
+    pub fn alike<'a>(
+        &'a self,
+        entries: &'a [Entry],
+        name: &'a [u8],
+    ) -> impl Iterator<Item = usize> + 'a {
+        self.chain(self.last[self.bucket(name)], entries, name)
+    }
+
+    /// The nearest entry before `position` whose name is like its own.
+    pub fn earlier_alike(&self, entries: &[Entry], position: usize) -> Option<usize> {
+        self.chain(self.previous[position], entries, entries[position].name.as_bytes()).next()
+    }
+
+    fn chain<'a>(
+        &'a self,
+        start: u32,
+        entries: &'a [Entry],
+        name: &'a [u8],
+    ) -> impl Iterator<Item = usize> + 'a {
+        let link = |position: u32| (position != NONE).then_some(position as usize);
+        std::iter::successors(link(start), move |&at| link(self.previous[at])).filter(move |&at| {
+            entries[at].kind != Kind::Folder && same_when_folded(entries[at].name.as_bytes(), name)
+        })
+    }
+
+    /// The entry that `name` means: the closest spelling, and among equals the format's winner.
+    /// A name may also be given under its group, as in `E1M1/THINGS`.
+    pub fn find(&self, entries: &[Entry], info: &Info, name: &[u8]) -> Option<usize> {
+        let best = |name: &[u8], group: Option<&[u8]>| {
+            let in_group = |entry: &Entry| {
+                group.is_none_or(|group| {
+                    entry
+                        .group
+                        .as_ref()
+                        .is_some_and(|own| own.as_bytes().eq_ignore_ascii_case(group))
+                })
+            };
+            self.alike(entries, name).filter(|&at| in_group(&entries[at])).min_by_key(|&at| {
+                let order = if info.winner == Winner::First { at } else { usize::MAX - at };
+                (Likeness::of(entries[at].name.as_bytes(), name), order)
+            })
+        };
+        best(name, None).or_else(|| {
+            let slash = name.iter().position(|byte| *byte == b'/')?;
+            best(&name[slash + 1..], Some(&name[..slash]))
+        })
+    }
+}
+
+/// How far apart two names are that fold to the same.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Likeness {
+    Same,
+    OtherSlashes,
+    OtherCase,
+}
+
+impl Likeness {
+    pub fn of(a: &[u8], b: &[u8]) -> Self {
+        let mut pairs = without_root(a).iter().zip(without_root(b));
+        if a == b {
+            Self::Same
+        } else if pairs.all(|(a, b)| a == b || !a.is_ascii_alphabetic()) {
+            Self::OtherSlashes
+        } else {
+            Self::OtherCase
+        }
+    }
+}
+
+/// The position that an address such as `#17` spells.
+pub(crate) fn position_in(address: &[u8]) -> Option<usize> {
+    let digits =
+        address.strip_prefix(b"#").filter(|digits| digits.iter().all(u8::is_ascii_digit))?;
+    std::str::from_utf8(digits).ok()?.parse().ok()
+}

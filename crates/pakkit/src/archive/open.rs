@@ -1,0 +1,194 @@
+//! From an address such as `outer.pk3::maps/e1.wad` to an open archive.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::lookup::position_in;
+use super::parts::Neighbourhood;
+use super::{Archive, Index, Origin, Source};
+use crate::error::{AtPath, Error, Result};
+use crate::folder::FolderOptions;
+use crate::formats::{self, Format};
+use crate::limits::Limits;
+use crate::platform;
+use crate::write::Stamp;
+
+/// Opens archives with other than the usual settings.
+///
+/// ```
+/// use pakkit::{Opener, Source};
+///
+/// let empty_wad = Source::from_bytes(b"PWAD\0\0\0\0\x0c\0\0\0");
+/// let wad = Opener::new().open_source(empty_wad, "built-in.wad")?;
+/// assert_eq!(wad.format().unwrap().id(), "doom-wad");
+/// # Ok::<(), pakkit::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Opener {
+    pub(crate) limits: Limits,
+    pub(crate) format: Option<Format>,
+    pub(crate) folders: FolderOptions,
+    deleted: bool,
+}
+
+impl Opener {
+    /// The usual settings.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the limits for opening, and for all that is done with the archive later.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Reads the innermost archive as `format`, instead of telling its format by content.
+    pub fn format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Also lists deleted entries whose data is still there, in formats that keep them.
+    pub fn include_deleted(self, deleted: bool) -> Self {
+        Self { deleted, ..self }
+    }
+
+    /// Sets how folders are read.
+    pub fn folders(self, folders: FolderOptions) -> Self {
+        Self { folders, ..self }
+    }
+
+    /// Opens a pack, a folder, or a pack in a pack such as `outer.pk3::maps/e1.wad`.
+    pub fn open(&self, address: impl AsRef<Path>) -> Result<Archive> {
+        self.open_for(address.as_ref(), None)
+    }
+
+    /// Opens a pack that is in memory or mapped. `label` stands for it in messages.
+    pub fn open_source(&self, source: Source, label: &str) -> Result<Archive> {
+        self.read_index(Index::new(source, label.into(), self.limits), Origin::None)
+    }
+
+    /// Streams one entry, as [`Archive::resolve`] finds it. A `.pkit` is not listed to do so.
+    pub fn open_entry(
+        &self,
+        address: impl AsRef<Path>,
+        entry: &[u8],
+    ) -> Result<impl Read + Send + 'static> {
+        let archive = self.open_for(address.as_ref(), Some(entry))?;
+        archive.reader(archive.resolve(entry)?)
+    }
+
+    /// The bytes at an address: a file, or an entry such as `outer.pk3::gfx/logo.lmp`.
+    pub fn open_bytes(&self, address: impl AsRef<Path>) -> Result<Source> {
+        let (path, steps) = split_address(address.as_ref());
+        let Some((last, steps)) = steps.split_last() else { return Source::open(path) };
+        let archive = self.for_outer_archives().open_steps(&path, steps, Some(last))?;
+        archive.source(archive.resolve(last)?)
+    }
+
+    /// Opens an entry of `parent` as an archive.
+    pub fn open_nested(&self, parent: &Archive, index: usize) -> Result<Archive> {
+        self.step_into(parent, index, None)
+    }
+
+    fn for_outer_archives(&self) -> Self {
+        Self { format: None, ..self.clone() }
+    }
+
+    fn open_for(&self, address: &Path, wanted: Option<&[u8]>) -> Result<Archive> {
+        let (path, steps) = split_address(address);
+        self.open_steps(&path, &steps, wanted)
+    }
+
+    fn open_steps(&self, path: &Path, steps: &[&[u8]], wanted: Option<&[u8]>) -> Result<Archive> {
+        let Some((last, outer)) = steps.split_last() else { return self.open_path(path, wanted) };
+        self.limits.allow_depth(steps.len().try_into().unwrap_or(u32::MAX)).at_path(path)?;
+        let parent = self.for_outer_archives().open_steps(path, outer, None)?;
+        self.step_into(&parent, parent.resolve(last)?, wanted)
+    }
+
+    fn open_path(&self, path: &Path, wanted: Option<&[u8]>) -> Result<Archive> {
+        if path.is_dir() {
+            return crate::folder::open(path, self);
+        }
+        let source = Source::open(path)?;
+        // Taken before the index is read, so that no later change can go unnoticed.
+        let stamp = Stamp::of(&source).at_path(path)?;
+        let mut index = Index::new(source, path.display().to_string(), self.limits);
+        index.parts.neighbourhood = Neighbourhood::Folder(folder_of(path).into());
+        index.wanted = wanted.filter(|name| position_in(name).is_none()).map(Vec::from);
+        self.read_index(
+            index,
+            Origin::File { path: std::path::absolute(path).at_path(path)?, stamp },
+        )
+    }
+
+    fn step_into(&self, parent: &Archive, at: usize, wanted: Option<&[u8]>) -> Result<Archive> {
+        let entry = parent.entry(at)?;
+        let label = format!("{}::{}", parent.label(), entry.name);
+        self.limits.allow_depth(parent.depth() + 1).map_err(|error| error.in_file(&label))?;
+        let name = entry.name.as_bytes();
+        let folder_len =
+            name.iter().rposition(|byte| b"/\\".contains(byte)).map_or(0, |slash| slash + 1);
+        let mut index = Index::new(parent.source(at)?, label, self.limits);
+        index.parts.neighbourhood =
+            Neighbourhood::Archive { archive: parent.clone(), prefix: name[..folder_len].into() };
+        index.wanted = wanted.filter(|name| position_in(name).is_none()).map(Vec::from);
+        self.read_index(index, Origin::Nested { parent: parent.clone(), index: at })
+    }
+
+    pub(crate) fn read_index(&self, mut index: Index, origin: Origin) -> Result<Archive> {
+        index.include_deleted = self.deleted;
+        let read = |index: &mut Index| {
+            let format = self.format.map_or_else(
+                || formats::choose(&index.source, index.file_name(), &index.parts.neighbourhood),
+                Ok,
+            )?;
+            format.handler().index(&index.source.clone(), index)?;
+            Ok::<_, Error>(format)
+        };
+        match read(&mut index) {
+            Ok(format) => Ok(Archive::new(index, Some(format), origin)),
+            Err(error) => Err(error.in_file(index.label)),
+        }
+    }
+}
+
+impl Archive {
+    /// Opens an entry as an archive, within this archive's limits.
+    pub fn open_nested(&self, index: usize) -> Result<Self> {
+        Opener::new().limits(*self.limits()).open_nested(self, index)
+    }
+
+    fn depth(&self) -> u32 {
+        match self.origin() {
+            Origin::Nested { parent, .. } => parent.depth() + 1,
+            _ => 0,
+        }
+    }
+}
+
+/// The folder that a file is in.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Splits an address at each `::` that is not part of an existing path.
+fn split_address(address: &Path) -> (PathBuf, Vec<&[u8]>) {
+    let bytes = address.as_os_str().as_encoded_bytes();
+    let mut cuts = Vec::new();
+    for at in 0..bytes.len() {
+        if bytes[at..].starts_with(b"::") && cuts.last().is_none_or(|last| last + 2 <= at) {
+            cuts.push(at);
+        }
+    }
+    cuts.push(bytes.len());
+    let path_until = |end: usize| PathBuf::from(platform::os_string(&bytes[..end]));
+    if cuts.len() == 1 {
+        return (address.into(), Vec::new());
+    }
+    let first = cuts.iter().rposition(|&end| path_until(end).exists()).unwrap_or(0);
+    (
+        path_until(cuts[first]),
+        cuts[first..].windows(2).map(|pair| &bytes[pair[0] + 2..pair[1]]).collect(),
+    )
+}

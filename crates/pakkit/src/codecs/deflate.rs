@@ -1,0 +1,65 @@
+//! Deflate, bare or in a zlib or gzip wrapper.
+//!
+//! libdeflate is twice as fast as zlib-rs but cannot stream, so it gets what fits in memory.
+
+use std::cell::RefCell;
+use std::io::{self, Write};
+
+use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
+use libdeflater::{CompressionLvl, Compressor, Decompressor};
+
+use super::{Chunk, Codec, invalid};
+
+pub(crate) static DEFLATE: Codec = Codec {
+    decode_whole: Some(decode_whole),
+    encode: Some(encode),
+    ..Codec::decoding("deflate", |input| Ok(Box::new(DeflateDecoder::new(input))))
+};
+pub(crate) static ZLIB: Codec =
+    Codec::decoding("zlib", |input| Ok(Box::new(ZlibDecoder::new(input))));
+pub(crate) static GZIP: Codec =
+    Codec::decoding("gzip", |input| Ok(Box::new(MultiGzDecoder::new(input))));
+
+const USUAL_LEVEL: u8 = 6;
+
+thread_local! {
+    static DECOMPRESSOR: RefCell<Decompressor> = RefCell::new(Decompressor::new());
+    static COMPRESSOR: RefCell<Option<(u8, Compressor)>> = const { RefCell::new(None) };
+}
+
+fn decode_whole(input: &[u8], out: &mut [u8]) -> io::Result<()> {
+    match DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.deflate_decompress(input, out)) {
+        Ok(len) if len == out.len() => Ok(()),
+        Err(libdeflater::DecompressionError::BadData) => Err(invalid("corrupt stream")),
+        _ => Err(invalid("it does not decode to the stated size")),
+    }
+}
+
+fn encode(chunk: Chunk, out: &mut Vec<u8>) -> io::Result<()> {
+    let level = chunk.level.unwrap_or(USUAL_LEVEL).clamp(1, 12);
+    if !chunk.is_last {
+        return encode_open_ended(chunk.bytes, level, out);
+    }
+    COMPRESSOR.with_borrow_mut(|cached| {
+        cached.take_if(|(cached_level, _)| *cached_level != level);
+        let (_, compressor) = cached.get_or_insert_with(|| {
+            (level, Compressor::new(CompressionLvl::new(level.into()).unwrap_or_default()))
+        });
+        let start = out.len();
+        out.resize(start + compressor.deflate_compress_bound(chunk.bytes.len()), 0);
+        let len = compressor
+            .deflate_compress(chunk.bytes, &mut out[start..])
+            .map_err(io::Error::other)?;
+        out.truncate(start + len);
+        Ok(())
+    })
+}
+
+/// Encodes blocks that end on a byte boundary and do not close the stream, so more can follow.
+fn encode_open_ended(bytes: &[u8], level: u8, out: &mut Vec<u8>) -> io::Result<()> {
+    let level = flate2::Compression::new(level.min(9).into());
+    let mut encoder = flate2::write::DeflateEncoder::new(Vec::new(), level);
+    encoder.write_all(bytes)?;
+    out.append(&mut encoder.flush_finish()?);
+    Ok(())
+}

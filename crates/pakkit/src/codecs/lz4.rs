@@ -1,0 +1,5 @@
+//! LZ4.
+
+use super::Codec;
+
+pub(crate) static LZ4: Codec = Codec::named("lz4");

@@ -1,0 +1,1 @@
+//! Sokoban collections and saves.

@@ -1,0 +1,1 @@
+pub(super) const FORMATS: &[&dyn super::Handler] = &[];

@@ -1,0 +1,68 @@
+//! Saying what a file is, whether or not pakkit opens it.
+
+use std::path::Path;
+
+use crate::archive::parts::Neighbourhood;
+use crate::archive::{Opener, Source, folder_of};
+use crate::error::{AtPath, Result};
+use crate::formats::{Confidence, Match, Probe, foreign};
+
+/// What a file is, and why pakkit thinks so.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Identity {
+    /// The id of a pack or asset format, if the file has one that pakkit knows.
+    pub format: Option<&'static str>,
+    /// How sure that is.
+    pub confidence: Option<Confidence>,
+    /// The evidence; or what the file is instead, or what was ruled out.
+    pub reason: String,
+}
+
+impl Opener {
+    /// Identifies a file, or an entry such as `outer.pk3::gfx/logo.lmp`, by its content.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("mystery.bin");
+    /// std::fs::write(&path, b"PWAD\0\0\0\0\x0c\0\0\0")?;
+    /// assert_eq!(pakkit::Opener::new().identify(&path)?.format, Some("doom-wad"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn identify(&self, address: impl AsRef<Path>) -> Result<Identity> {
+        let address = address.as_ref();
+        if address.is_dir() {
+            return Ok(Identity {
+                format: None,
+                confidence: None,
+                reason: "this is a folder".into(),
+            });
+        }
+        let text = address.to_string_lossy();
+        let file_name = text.rsplit(['/', '\\', ':']).next().unwrap_or_default();
+        identify(
+            &self.open_bytes(address)?,
+            file_name,
+            &Neighbourhood::Folder(folder_of(address).into()),
+        )
+        .at_path(address)
+    }
+}
+
+fn identify(source: &Source, file_name: &str, neighbourhood: &Neighbourhood) -> Result<Identity> {
+    let probe = Probe::new(source, file_name, neighbourhood)?;
+    let mut claims: Vec<(Option<&'static str>, Match)> =
+        probe.claims().into_iter().map(|(format, claim)| (Some(format.id()), claim)).collect();
+    claims.extend(foreign::recognise(&probe).map(|foreign| (foreign.id, foreign.claim)));
+    claims.sort_by_key(|(_, claim)| std::cmp::Reverse(claim.confidence));
+    let Some(((format, best), others)) = claims.split_first() else {
+        return Ok(Identity { format: None, confidence: None, reason: foreign::explain(&probe) });
+    };
+    let rivals = others
+        .iter()
+        .filter(|(_, claim)| claim.confidence == best.confidence)
+        .filter_map(|(id, _)| *id);
+    let reason = rivals
+        .fold(best.reason.clone(), |reason, rival| format!("{reason}; it may also be {rival}"));
+    Ok(Identity { format: *format, confidence: format.map(|_| best.confidence), reason })
+}

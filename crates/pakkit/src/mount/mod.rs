@@ -1,0 +1,1 @@
+//! Loading assets at run time.

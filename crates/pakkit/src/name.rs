@@ -1,0 +1,201 @@
+//! Entry names: the stored bytes, and the text and lookup keys derived from them.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+
+/// An entry's name exactly as stored, less padding. No encoding is assumed.
+///
+/// `Display` is safe for a terminal: control characters and bytes that are not UTF-8 appear as
+/// `\xNN`, and [`Name::unescape`] reverses that.
+///
+/// ```
+/// use pakkit::Name;
+///
+/// let name = Name::from(&b"\xD1\xEE\xE4.wav"[..]);
+/// assert_eq!(name.to_string(), r"\xD1\xEE\xE4.wav");
+/// assert_eq!(Name::unescape(name.to_string().as_bytes()), name);
+/// ```
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Name(Box<[u8]>);
+
+impl Name {
+    /// The name in a fixed-width field, which ends at the first NUL or fills the field.
+    pub(crate) fn from_field(field: &[u8]) -> Self {
+        Self::from(
+            std::ffi::CStr::from_bytes_until_nul(field).map_or(field, |text| text.to_bytes()),
+        )
+    }
+
+    /// The stored bytes.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// The name as text, if it is UTF-8.
+    pub fn as_str(&self) -> Option<&str> {
+        std::str::from_utf8(&self.0).ok()
+    }
+
+    /// The name itself if it is UTF-8, and otherwise its escaped form.
+    pub fn to_text(&self) -> Cow<'_, str> {
+        self.as_str().map_or_else(|| escape(&self.0, is_unprintable).into(), Cow::Borrowed)
+    }
+
+    /// Turns each `\xNN` into the byte that it stands for.
+    pub fn unescape(text: &[u8]) -> Self {
+        let mut bytes = Vec::with_capacity(text.len());
+        let mut rest = text;
+        while let [first, tail @ ..] = rest {
+            let escaped = rest.strip_prefix(br"\x").and_then(|digits| hex_byte(digits.get(..2)?));
+            bytes.push(escaped.unwrap_or(*first));
+            rest = if escaped.is_some() { &rest[4..] } else { tail };
+        }
+        bytes.into()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.as_str() {
+            Some(text) if is_printable(text) => f.pad(text),
+            _ => f.pad(&escape(&self.0, is_unprintable)),
+        }
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{self}\"")
+    }
+}
+
+impl AsRef<[u8]> for Name {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl From<&[u8]> for Name {
+    fn from(bytes: &[u8]) -> Self {
+        Self(bytes.into())
+    }
+}
+
+impl From<Vec<u8>> for Name {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(bytes.into())
+    }
+}
+
+impl From<&str> for Name {
+    fn from(text: &str) -> Self {
+        text.as_bytes().into()
+    }
+}
+
+impl From<String> for Name {
+    fn from(text: String) -> Self {
+        text.into_bytes().into()
+    }
+}
+
+/// Text made safe for a terminal: control and text-direction characters become `\xNN`.
+///
+/// ```
+/// assert_eq!(pakkit::printable("a\u{1b}[2J"), r"a\x1B[2J");
+/// ```
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if is_printable(text) {
+        return text.into();
+    }
+    let mut out = String::new();
+    text.chars().for_each(|c| push_char(&mut out, c, is_unprintable(c)));
+    out.into()
+}
+
+fn is_printable(text: &str) -> bool {
+    text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'))
+        || !text.chars().any(is_unprintable)
+}
+
+pub(crate) fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}')
+}
+
+/// Writes backslashes, bytes that are not UTF-8 and the chosen characters as `\xNN`.
+pub(crate) fn escape(bytes: &[u8], chosen: impl Fn(char) -> bool) -> String {
+    let mut out = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        chunk.valid().chars().for_each(|c| push_char(&mut out, c, c == '\\' || chosen(c)));
+        push_escapes(&mut out, chunk.invalid());
+    }
+    out
+}
+
+fn push_char(out: &mut String, c: char, escaped: bool) {
+    if escaped { push_escapes(out, c.encode_utf8(&mut [0; 4]).as_bytes()) } else { out.push(c) }
+}
+
+fn push_escapes(out: &mut String, bytes: &[u8]) {
+    for byte in bytes {
+        let _ = write!(out, "\\x{byte:02X}");
+    }
+}
+
+/// Lower-case hexadecimal.
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().fold(String::with_capacity(bytes.len() * 2), |mut out, byte| {
+        let _ = write!(out, "{byte:02x}");
+        out
+    })
+}
+
+/// The byte that two hexadecimal digits spell.
+pub(crate) fn hex_byte(digits: &[u8]) -> Option<u8> {
+    let [high, low] = *digits else { return None };
+    let value = char::from(high).to_digit(16)? * 16 + char::from(low).to_digit(16)?;
+    u8::try_from(value).ok()
+}
+
+/// A path without the leading `/` or `./` that some packers store.
+pub(crate) fn without_root(mut name: &[u8]) -> &[u8] {
+    while let [b'/' | b'\\', rest @ ..] | [b'.', b'/' | b'\\', rest @ ..] = name {
+        name = rest;
+    }
+    name
+}
+
+/// One byte of a name as the most forgiving reader sees it: lower case, and `/` for `\`.
+pub(crate) fn fold_byte(byte: u8) -> u8 {
+    if byte == b'\\' { b'/' } else { byte.to_ascii_lowercase() }
+}
+
+/// Whether two names differ only in ASCII case, the kind of slash or a leading root.
+pub(crate) fn same_when_folded(a: &[u8], b: &[u8]) -> bool {
+    let (a, b) = (without_root(a), without_root(b));
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| fold_byte(*a) == fold_byte(*b))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_byte_survives_display_and_unescape() {
+        for byte in 0..=255 {
+            let name = Name::from(&[0xFF, b'\\', b'x', b'4', b'1', byte][..]);
+            let shown = name.to_string();
+            assert!(!shown.contains(char::is_control));
+            assert_eq!(Name::unescape(shown.as_bytes()), name);
+        }
+    }
+
+    #[test]
+    fn a_printable_name_keeps_its_backslash() {
+        assert_eq!(Name::from(r"VILE\1").to_string(), r"VILE\1");
+    }
+}

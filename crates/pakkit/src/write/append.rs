@@ -1,0 +1,48 @@
+//! Saving in place: add after the end, sync, switch the header in one write, sync.
+
+use std::fs::File;
+
+use super::save::{self, Target};
+use super::{Plan, Saved};
+use crate::archive::Source;
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::platform;
+
+pub(super) fn to_file(plan: &Plan, target: &Target, job: &Job) -> Result<Saved> {
+    append_and_switch(plan, target, job).map_err(|error| error.in_file(&target.label))
+}
+
+fn append_and_switch(plan: &Plan, target: &Target, job: &Job) -> Result<Saved> {
+    let stamp =
+        target.stamp.as_ref().ok_or_else(|| Error::refused("there is no file to append to"))?;
+    let file = stamp.lock(&target.path)?;
+    save::refuse_if_read_only(&file.metadata()?)?;
+    let old_len = file.metadata()?.len();
+    let (header, saved) = append(plan, target, &file, old_len, job).inspect_err(|_| {
+        // The old header still stands, so the new bytes would only be dead space.
+        let _ = file.set_len(old_len);
+    })?;
+    platform::write_all_at(&file, &header, 0)?;
+    file.sync_data().map_err(|error| save::saved_but_not_synced(&error))?;
+    Ok(saved)
+}
+
+/// Does all but the switch, and returns the header that makes it.
+fn append(
+    plan: &Plan,
+    target: &Target,
+    file: &File,
+    old_len: u64,
+    job: &Job,
+) -> Result<(Vec<u8>, Saved)> {
+    let written = save::write(plan, file, Some(&target.path), plan.original.as_ref(), job)?;
+    save::confirm(
+        plan,
+        Source::from_file(file.try_clone()?)?.patched(written.header.clone()),
+        &target.label,
+    )?;
+    file.sync_data()?;
+    let dead_space = old_len.saturating_sub(written.reused + written.header.len() as u64);
+    Ok((written.header, Saved { size: written.len, dead_space }))
+}

@@ -1,0 +1,188 @@
+//! A draft that has been checked against its format, and that can be saved.
+
+use std::path::Path;
+
+use super::draft::Encoding;
+use super::{Draft, Notice, Saved, Severity, append, save};
+use crate::archive::{Archive, Origin};
+use crate::error::{Error, Result};
+use crate::formats::Format;
+use crate::job::Job;
+
+/// What saving a [`Draft`] would do. However a save ends, the old file or the new one is whole.
+///
+/// ```
+/// use pakkit::{Draft, Format, Severity, Source};
+///
+/// let mut draft = Draft::new(Format::by_id("doom-wad")?);
+/// draft.add("FARTOOLONG", Source::from_bytes("data"));
+/// let plan = draft.plan();
+/// assert_eq!(plan.notices()[0].severity, Severity::Violation);
+/// assert!(plan.check().is_err());
+/// # Ok::<(), pakkit::Error>(())
+/// ```
+pub struct Plan {
+    pub(super) format: Format,
+    pub(super) archive: Archive,
+    pub(super) original: Option<Archive>,
+    pub(super) encoding: Encoding,
+    pub(super) may_overwrite: bool,
+    notices: Vec<Notice>,
+    may_lose: bool,
+}
+
+impl Plan {
+    pub(super) fn new(mut draft: Draft) -> Self {
+        let mut review = std::mem::take(&mut draft.review);
+        let writer = draft
+            .format
+            .writer()
+            .inspect_err(|error| review.violation(None, error.to_string()))
+            .ok();
+        if let Some(writer) = writer {
+            review.drop_unfit_entries(&mut draft, &writer.rules());
+            writer.prepare(&mut draft, &mut review);
+            review.drop_unfit_attributes(&mut draft);
+        }
+        let Draft { format, attributes, entries, original, encoding, limits, .. } = draft;
+        let label = original.as_ref().map_or("the new archive", Archive::label);
+        let mut index = Archive::gather(label.into(), limits, entries);
+        index.attributes = attributes;
+        let archive = Archive::new(index, Some(format), Origin::None);
+        if let Some(writer) = writer {
+            review.check(&archive, &writer.rules());
+        }
+        if let Err(error) = limits
+            .allow_entries(archive.entries().len() as u64)
+            .and(limits.allow_decoded(archive.total_size()))
+        {
+            review.violation(None, error.to_string());
+        }
+        review.notices.sort_by_key(|notice| std::cmp::Reverse(notice.severity));
+        Self {
+            format,
+            archive,
+            original,
+            encoding,
+            may_overwrite: false,
+            notices: review.notices,
+            may_lose: false,
+        }
+    }
+
+    /// Every violation, loss and warning, the gravest first.
+    pub fn notices(&self) -> &[Notice] {
+        &self.notices
+    }
+
+    /// The archive as it will be, ready to list and read.
+    pub fn preview(&self) -> &Archive {
+        &self.archive
+    }
+
+    /// Consents to the losses among the notices.
+    pub fn allow_loss(self, may_lose: bool) -> Self {
+        Self { may_lose, ..self }
+    }
+
+    /// Lets [`save_as`](Self::save_as) replace a file that exists.
+    pub fn allow_overwrite(self, may_overwrite: bool) -> Self {
+        Self { may_overwrite, ..self }
+    }
+
+    /// Fails if the notices stand in the way of a save.
+    pub fn check(&self) -> Result<()> {
+        let (count, title) = (
+            |severity| self.notices.iter().filter(|notice| notice.severity == severity).count(),
+            self.format.title(),
+        );
+        let refusal = match (count(Severity::Violation), count(Severity::Loss)) {
+            (0, 0) => return Ok(()),
+            (0, _) if self.may_lose => return Ok(()),
+            (0, losses) => Error::refused(format!(
+                "nothing was written, since something would be lost ({})",
+                self.first_of(losses)
+            ))
+            .advise("pass --lossy to accept that"),
+            (violations, _) => Error::refused(format!(
+                "nothing was written, since this does not fit {title} ({})",
+                self.first_of(violations)
+            )),
+        };
+        Err(refusal)
+    }
+
+    fn first_of(&self, count: usize) -> String {
+        match (&self.notices[0], count) {
+            (first, 1) => first.to_string(),
+            (first, _) => format!("{first}; and {} more", count - 1),
+        }
+    }
+
+    /// Fails as [`save_as`](Self::save_as) would before it starts to write.
+    pub fn check_target(&self, path: impl AsRef<Path>) -> Result<()> {
+        save::Target::for_new_file(self, path.as_ref()).map(drop)
+    }
+
+    /// Saves to a file at `path`.
+    pub fn save_as(&self, path: impl AsRef<Path>, job: &Job) -> Result<Saved> {
+        save::to_file(self, &save::Target::for_new_file(self, path.as_ref())?, job)
+    }
+
+    /// Saves over the archive that the draft edits, and over any archives around that one.
+    /// This is refused if the file has changed since it was opened.
+    pub fn save(&self, job: &Job) -> Result<Saved> {
+        let original = self.checked_original()?;
+        match original.origin() {
+            Origin::File { path, stamp } => {
+                save::to_file(self, &save::Target::for_edit(original, path, stamp)?, job)
+            }
+            Origin::Nested { parent, index } => save::into_parent(self, parent, *index, job),
+            _ => Err(no_file_to_save_over()),
+        }
+    }
+
+    /// Saves an edit without rewriting the file: new contents and a new directory go after its
+    /// end, and then one write of the header switches to them. What they replace stays behind
+    /// as dead space until the next [`save`](Self::save).
+    pub fn append(&self, job: &Job) -> Result<Saved> {
+        append::to_file(self, &self.target_to_append_to()?, job)
+    }
+
+    /// Fails as [`append`](Self::append) would before it starts to write.
+    pub fn check_append(&self) -> Result<()> {
+        self.target_to_append_to().map(drop)
+    }
+
+    fn target_to_append_to(&self) -> Result<save::Target> {
+        let original = self.checked_original()?;
+        let refuse = |cause: String| {
+            Error::refused(cause)
+                .advise("save it the usual way, without --append")
+                .in_file(original.label())
+        };
+        match original.origin() {
+            _ if !self.format.can_append() => {
+                Err(refuse(format!("{} cannot be appended to", self.format.title())))
+            }
+            Origin::File { path, stamp } => save::Target::for_edit(original, path, stamp),
+            _ => Err(refuse("only a pack that is a file of its own can be appended to".into())),
+        }
+    }
+
+    fn checked_original(&self) -> Result<&Archive> {
+        let original = self.original.as_ref().ok_or_else(no_file_to_save_over)?;
+        self.check().map_err(|error| error.in_file(original.label()))?;
+        Ok(original)
+    }
+}
+
+fn no_file_to_save_over() -> Error {
+    Error::refused("this archive was not opened from a file").advise("save it under a name")
+}
+
+impl std::fmt::Debug for Plan {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Plan({:?}, {:?})", self.archive, self.notices)
+    }
+}

@@ -1,0 +1,231 @@
+//! Saving by replacement: write a temporary file, check it, sync it, rename it.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::sink::{Settings, Written};
+use super::{Draft, Plan, Sink, Stamp};
+use crate::archive::parts::find_on_disk;
+use crate::archive::{Archive, Index, Opener, Origin, Source, folder_of};
+use crate::entry::Entry;
+use crate::error::{AtPath, Error, Result};
+use crate::job::Job;
+use crate::name::Name;
+use crate::platform;
+use crate::temporary::{Temporary, uninterrupted};
+
+/// What a save wrote.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Saved {
+    /// The size of the file, and of its parts if it has any.
+    pub size: u64,
+    /// The bytes that an append has left unused.
+    pub dead_space: u64,
+}
+
+/// The file that a save makes or replaces.
+pub(super) struct Target {
+    /// Links are resolved, so that saving through one changes the pack and keeps the link.
+    pub path: PathBuf,
+    pub label: String,
+    /// What the file looked like, if there is one.
+    pub stamp: Option<Stamp>,
+    old_parts: Vec<Name>,
+}
+
+impl Target {
+    pub fn for_edit(original: &Archive, path: &Path, stamp: &Stamp) -> Result<Self> {
+        let old_parts = original.index().parts.owned.clone();
+        Ok(Self {
+            path: resolve_links(path)?,
+            label: original.label().into(),
+            stamp: Some(stamp.clone()),
+            old_parts,
+        })
+    }
+
+    pub fn for_new_file(plan: &Plan, path: &Path) -> Result<Self> {
+        plan.check().at_path(path)?;
+        let mut target = Self {
+            path: resolve_links(path)?,
+            label: path.display().to_string(),
+            stamp: None,
+            old_parts: Vec::new(),
+        };
+        if !target.path.exists() {
+            return Ok(target);
+        }
+        if !plan.may_overwrite {
+            return Err(exists_already()).at_path(path);
+        }
+        target.stamp = Some(Stamp::of(&Source::open(path)?).at_path(path)?);
+        // Only formats that split can own parts, and a failed look costs nothing but old parts.
+        if plan.format.writer()?.rules().can_split
+            && let Ok(old) = Opener::new().format(plan.format).open(&target.path)
+        {
+            target.old_parts = old.index().parts.owned.clone();
+        }
+        Ok(target)
+    }
+}
+
+fn exists_already() -> Error {
+    Error::refused("the file exists already").advise("pass --force to replace it")
+}
+
+fn resolve_links(path: &Path) -> Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut resolved = path.to_path_buf();
+    for _ in 0..MOST_LINKS {
+        let Ok(next) = fs::read_link(&resolved) else { return Ok(resolved) };
+        resolved = folder_of(&resolved).join(next);
+    }
+    Err(Error::refused("its links lead in a circle").advise("remove the link")).at_path(path)
+}
+
+pub(super) fn to_file(plan: &Plan, target: &Target, job: &Job) -> Result<Saved> {
+    write_and_switch(plan, target, job).map_err(|error| error.in_file(&target.label))
+}
+
+fn write_and_switch(plan: &Plan, target: &Target, job: &Job) -> Result<Saved> {
+    let folder = folder_of(&target.path);
+    let old = target.stamp.as_ref().and_then(|_| fs::metadata(&target.path).ok());
+    old.iter().try_for_each(refuse_if_read_only)?;
+    let (temporary, file) = Temporary::create(folder)?;
+    old.iter().try_for_each(|old| platform::inherit_access(&file, old))?;
+    let written = write(plan, &file, Some(&target.path), None, job)?;
+    confirm(plan, Source::from_file(file.try_clone()?)?, &target.label)?;
+
+    let mut size = written.len;
+    for part in &written.parts {
+        let file = File::options().write(true).open(part.temporary.path())?;
+        size += file.metadata()?.len();
+        if let Some(old) = &old {
+            platform::inherit_access(&file, old)?;
+            file.sync_all()?;
+        }
+    }
+    // A file that did not exist has nothing to lose, so it is spared the wait for the disk.
+    if old.is_some() {
+        file.sync_all()?;
+    }
+    drop(file);
+    switch(target, temporary, written)?;
+    Ok(Saved { size, dead_space: 0 })
+}
+
+/// Puts the new files in place. Until the last rename, the old archive is untouched.
+fn switch(target: &Target, temporary: Temporary, written: Written) -> Result<()> {
+    let folder = folder_of(&target.path);
+    let lock = target.stamp.as_ref().map(|stamp| stamp.lock(&target.path)).transpose()?;
+    let _step = uninterrupted();
+    let mut new_parts = Vec::new();
+    for part in written.parts {
+        rename_without_replacing(part.temporary, &part.path).at_path(&part.path)?;
+        new_parts.push(Temporary::adopt(part.path));
+    }
+    if lock.is_none() {
+        rename_without_replacing(temporary, &target.path)?;
+        new_parts.into_iter().for_each(Temporary::keep);
+        return Ok(());
+    }
+    if !new_parts.is_empty() {
+        platform::sync_folder(folder)?;
+    }
+    fs::rename(temporary.path(), &target.path)?;
+    temporary.keep();
+    let old_parts =
+        target.old_parts.iter().filter_map(|name| find_on_disk(folder, &[name.as_bytes()]));
+    let old_parts: Vec<PathBuf> =
+        old_parts.filter(|old| new_parts.iter().all(|new| new.path() != old)).collect();
+    new_parts.into_iter().for_each(Temporary::keep);
+    platform::sync_folder(folder).map_err(|error| saved_but_not_synced(&error))?;
+    for path in old_parts {
+        // The save has succeeded, and a part that stays behind only takes room.
+        let _ = fs::remove_file(path);
+    }
+    Ok(())
+}
+
+/// A rename would go through all the same, but the file's owner has said no.
+pub(super) fn refuse_if_read_only(metadata: &fs::Metadata) -> Result<()> {
+    if metadata.permissions().readonly() {
+        return Err(Error::refused("the file is read-only")
+            .advise("make it writable or save under another name"));
+    }
+    Ok(())
+}
+
+pub(super) fn saved_but_not_synced(error: &io::Error) -> Error {
+    Error::from(io::Error::other(format!(
+        "the new file is in place, but the disk did not confirm it ({error})"
+    )))
+    .advise("check the disk")
+}
+
+fn rename_without_replacing(temporary: Temporary, path: &Path) -> Result<()> {
+    match fs::hard_link(temporary.path(), path) {
+        Ok(()) => Ok(()),
+        Err(_) if path.exists() => Err(exists_already()),
+        // FAT and some network file systems have no hard links.
+        Err(_) => Ok(fs::rename(temporary.path(), path).map(|()| temporary.keep())?),
+    }
+}
+
+/// Rebuilds from the inside out: the edited archive becomes new contents in the one around it.
+pub(super) fn into_parent(plan: &Plan, parent: &Archive, index: usize, job: &Job) -> Result<Saved> {
+    let mut outer = Draft::edit(parent)?;
+    let write_inner = || {
+        let file = tempfile::tempfile()?;
+        write(plan, &file, None, None, job)?;
+        let source = Source::from_file(file)?;
+        confirm(plan, source.clone(), plan.archive.label())?;
+        Ok::<_, Error>(source)
+    };
+    let source = write_inner().map_err(|error| error.in_file(plan.archive.label()))?;
+    let at = outer.resolve(format!("#{index}").as_bytes())?;
+    outer.replace(at, Entry::detached("", source));
+    outer.plan().save(job)
+}
+
+/// Runs the format's writer. With `extends`, the output goes after that archive's last byte.
+pub(super) fn write(
+    plan: &Plan,
+    file: &File,
+    target: Option<&Path>,
+    extends: Option<&Archive>,
+    job: &Job,
+) -> Result<Written> {
+    let writer = plan.format.writer()?;
+    let progress = job.start(plan.archive.total_size());
+    let settings =
+        Settings { target, rules: writer.rules(), encoding: plan.encoding, progress, extends };
+    let mut sink =
+        Sink::new(file, extends.map_or(0, |archive| archive.index().source.len()), &settings);
+    writer.write(&plan.archive, &mut sink)?;
+    sink.finish()
+}
+
+/// Reads the new file's index back, and fails unless it lists just what was planned.
+pub(super) fn confirm(plan: &Plan, source: Source, label: &str) -> Result<()> {
+    let index = Index::new(source, label.into(), *plan.archive.limits());
+    let found = Opener::new().format(plan.format).read_index(index, Origin::None)?;
+    let (planned, listed) = (plan.archive.entries(), found.entries());
+    let differs = |(planned, listed): &(&Entry, &Entry)| {
+        planned.name != listed.name || planned.size != listed.size || listed.problem().is_some()
+    };
+    let fault = match planned.iter().zip(listed).find(differs) {
+        Some((planned, listed)) => format!(
+            "\"{}\" of {} bytes would read back as \"{}\" of {} bytes",
+            planned.name, planned.size, listed.name, listed.size
+        ),
+        None if planned.len() != listed.len() => {
+            format!("{} entries would read back as {}", planned.len(), listed.len())
+        }
+        None => return found.problems().first().cloned().map_or(Ok(()), Err),
+    };
+    Err(Error::refused(format!("nothing was saved, since {fault}"))
+        .advise("rename the entry or choose another format"))
+}

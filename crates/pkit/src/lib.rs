@@ -1,0 +1,1 @@
+//! Reads .pkit game asset packs: no_std, no allocation, no dependencies.
