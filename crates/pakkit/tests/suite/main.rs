@@ -1,0 +1,3 @@
+//! The tests that every format inherits.
+
+mod fixtures;
