@@ -1,0 +1,128 @@
+//! A rectangle of pixels, kept as palette indices where the format has them.
+
+use std::borrow::Cow;
+
+use crate::palette::{CLEAR, Colour, Palette, normalise};
+
+/// Pixels in rows from the top.
+///
+/// ```
+/// use pakkit_assets::{Image, Palette};
+///
+/// let palette = Palette::new([[0, 0, 0, 255], [255, 0, 0, 255]]);
+/// let image = Image::indexed(2, 1, vec![1, 0], palette);
+/// assert_eq!(image.colours()[0], [255, 0, 0, 255]);
+/// assert!(image.to_png()?.starts_with(b"\x89PNG"));
+/// # Ok::<(), pakkit_assets::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Image {
+    width: usize,
+    height: usize,
+    pub(crate) pixels: Pixels,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Pixels {
+    /// `clear` is see-through whatever its colour in the palette.
+    Indexed {
+        indices: Vec<u8>,
+        palette: Palette,
+        clear: Option<u8>,
+    },
+    Direct(Vec<Colour>),
+}
+
+/// A rectangle within an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Area {
+    /// The first column.
+    pub x: usize,
+    /// The first row.
+    pub y: usize,
+    /// The number of columns.
+    pub width: usize,
+    /// The number of rows.
+    pub height: usize,
+}
+
+impl Area {
+    /// The area's rows, among pixels that lie `stride` to a row.
+    pub(crate) fn rows<T>(self, pixels: &[T], stride: usize) -> impl Iterator<Item = &[T]> {
+        (self.y..self.y + self.height).map(move |y| &pixels[y * stride + self.x..][..self.width])
+    }
+}
+
+impl Image {
+    /// An image of palette indices.
+    ///
+    /// # Panics
+    /// If there are not `width` × `height` of them.
+    pub fn indexed(width: usize, height: usize, indices: Vec<u8>, palette: Palette) -> Self {
+        assert_eq!(indices.len(), width * height);
+        Self { width, height, pixels: Pixels::Indexed { indices, palette, clear: None } }
+    }
+
+    /// An image of colours.
+    ///
+    /// # Panics
+    /// If there are not `width` × `height` of them.
+    pub fn direct(width: usize, height: usize, mut colours: Vec<Colour>) -> Self {
+        assert_eq!(colours.len(), width * height);
+        colours.iter_mut().for_each(|colour| *colour = normalise(*colour));
+        Self { width, height, pixels: Pixels::Direct(colours) }
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// Whether the image has no area.
+    pub fn is_empty(&self) -> bool {
+        self.width == 0 || self.height == 0
+    }
+
+    /// The colour of every pixel. Clear ones are `[0, 0, 0, 0]`.
+    pub fn colours(&self) -> Cow<'_, [Colour]> {
+        match &self.pixels {
+            Pixels::Direct(colours) => colours.into(),
+            Pixels::Indexed { indices, palette, clear } => {
+                let table = colour_table(palette, *clear);
+                indices.iter().map(|&index| table[usize::from(index)]).collect()
+            }
+        }
+    }
+
+    pub(crate) fn area(&self) -> Area {
+        Area { x: 0, y: 0, width: self.width, height: self.height }
+    }
+
+    pub(crate) fn crop(&self, area: Area) -> Self {
+        let pixels = match &self.pixels {
+            Pixels::Direct(colours) => {
+                Pixels::Direct(area.rows(colours, self.width).collect::<Vec<_>>().concat())
+            }
+            Pixels::Indexed { indices, palette, clear } => Pixels::Indexed {
+                indices: area.rows(indices, self.width).collect::<Vec<_>>().concat(),
+                palette: palette.clone(),
+                clear: *clear,
+            },
+        };
+        Self { width: area.width, height: area.height, pixels }
+    }
+}
+
+/// What each index looks like.
+pub(crate) fn colour_table(palette: &Palette, clear: Option<u8>) -> [Colour; 256] {
+    let mut table = palette.colours().map(normalise);
+    if let Some(index) = clear {
+        table[usize::from(index)] = CLEAR;
+    }
+    table
+}
