@@ -1,0 +1,131 @@
+//! JSON as Starbound has it: integers are exact, `1` is not `1.0`, and keys keep their order.
+//!
+//! Common JSON crates reject the comments and raw line breaks that the game accepts, and cannot
+//! carry a number that is not finite.
+
+mod parse;
+mod print;
+
+use crate::Result;
+use crate::text::{Encoding, with_plain_line_ends};
+
+/// How deep arrays and objects may be nested.
+pub const MAX_DEPTH: usize = 256;
+
+/// Text has no way to spell NaN or infinity, so they appear as an object with this one key and
+/// the number's 16 hexadecimal digits.
+const NOT_FINITE: &str = "$float64";
+
+/// An object's keys and values, in order.
+pub type Members = Vec<(String, Json)>;
+
+/// A JSON value. `{}` prints it as strict JSON on one line, and `{:#}` with indentation.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Json {
+    /// `null`.
+    Null,
+    /// `true` or `false`.
+    Bool(bool),
+    /// A number without a fraction or an exponent.
+    Integer(i64),
+    /// Any other number.
+    Float(f64),
+    /// A string.
+    String(String),
+    /// An array.
+    Array(Vec<Json>),
+    /// An object.
+    Object(Members),
+}
+
+impl Json {
+    /// Reads text by the game's rules, which allow comments but no repeated key.
+    pub fn parse(text: &str) -> Result<Self> {
+        parse::document(text)
+    }
+
+    /// Like [`parse`](Self::parse), for a file in UTF-8 or UTF-16 with any line ends.
+    pub fn parse_file(bytes: &[u8]) -> Result<Self> {
+        let encoding = Some(Encoding::of(bytes)).filter(|encoding| encoding.is_unicode());
+        Self::parse(&with_plain_line_ends(&encoding.unwrap_or(Encoding::PLAIN).decode(bytes)?))
+    }
+
+    /// The value under `key`, if this is an object that has it.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.as_object()?.iter().find(|(own, _)| own == key).map(|(_, value)| value)
+    }
+
+    /// The members, if this is an object.
+    pub fn as_object(&self) -> Option<&Members> {
+        if let Self::Object(members) = self { Some(members) } else { None }
+    }
+
+    /// The text, if this is a string.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::String(text) = self { Some(text) } else { None }
+    }
+}
+
+impl From<&str> for Json {
+    fn from(text: &str) -> Self {
+        Self::String(text.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn strict(text: &str) -> String {
+        Json::parse(text).unwrap().to_string()
+    }
+
+    #[test]
+    fn numbers_and_order_are_kept_exactly() {
+        let text = r#"{"z":1,"a":1.0,"min":-9223372036854775808,"odd":9007199254740993,"e":1e300,"n":-0.0}"#;
+        assert_eq!(strict(text), text);
+    }
+
+    #[test]
+    fn what_the_game_accepts_becomes_strict_json() {
+        let text = "\u{FEFF}// one\n{ /* two */ \"a\" : \"x\n\t//\\ud83d\\ude00\\/\", \"b\": [2.] } // end";
+        assert_eq!(strict(text), r#"{"a":"x\n\t//😀/","b":[2.0]}"#);
+    }
+
+    #[test]
+    fn what_the_game_rejects_is_rejected_with_line_and_cause() {
+        for (text, cause) in [
+            ("{\n\"a\": 1,\n}", "line 3: a comma"),
+            ("[1,]", "a comma"),
+            ("{\"a\":1,\n\"a\":2}", "line 2: the key \"a\" is there twice"),
+            ("{'a':1}", "a key in double quotes"),
+            ("[.5]", "a value"),
+            ("[+1]", "a value"),
+            ("[01]", "01 is not a number"),
+            ("[1e999]", "too large"),
+            ("[9223372036854775808]", "too large"),
+            ("[\"\\ud800\"]", "escape"),
+            ("{} x", "the end of the text"),
+            ("/* open", "never closed"),
+            ("", "the text ends"),
+        ] {
+            let error = Json::parse(text).unwrap_err();
+            assert!(error.cause.contains(cause), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn nesting_is_bounded() {
+        let nested = |depth: usize| "[".repeat(depth) + &"]".repeat(depth);
+        assert!(Json::parse(&nested(MAX_DEPTH)).is_ok());
+        assert!(Json::parse(&nested(MAX_DEPTH + 1)).unwrap_err().cause.contains("nested"));
+    }
+
+    #[test]
+    fn numbers_that_are_not_finite_survive_as_text() {
+        for bits in [f64::INFINITY.to_bits(), 0xFFF8_0000_0000_0001] {
+            let text = Json::Float(f64::from_bits(bits)).to_string();
+            assert!(matches!(Json::parse(&text), Ok(Json::Float(back)) if back.to_bits() == bits));
+        }
+    }
+}
