@@ -1,0 +1,59 @@
+//! The benchmark: every figure is a ratio to a peer in the same run. docs/speed.md has the method.
+
+mod bench;
+mod chart;
+mod packs;
+mod runtime;
+mod scaling;
+mod tools;
+mod workloads;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Parser;
+
+use bench::Bench;
+
+type Group = (&'static str, fn(&mut Bench) -> Result<()>);
+
+const GROUPS: [Group; 8] = [
+    ("stored", packs::stored),
+    ("deflated", packs::deflated),
+    ("append", packs::append),
+    ("runtime", runtime::run),
+    ("conflicts", tools::conflicts),
+    ("export", tools::export),
+    ("page", tools::page),
+    ("scaling", scaling::run),
+];
+
+/// Measures pakkit beside its peers, and prints a Markdown table
+#[derive(Parser)]
+struct Arguments {
+    /// The groups of rows to measure [default: all]
+    #[arg(value_parser = GROUPS.map(|(name, _)| name))]
+    groups: Vec<String>,
+    /// Interleaved rounds for each row
+    #[arg(long, default_value_t = 5)]
+    rounds: usize,
+    /// A folder on tmpfs with 8 GB free
+    #[arg(long, default_value = "/dev/shm")]
+    scratch: PathBuf,
+    /// Also draw the rows that have a peer, as SVG
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let mut bench = Bench::new(&arguments.scratch, arguments.rounds)?;
+    println!("| Job | pakkit | Against | Theirs | Ratio | Target |\n|---|---:|---|---:|---:|---|");
+    for (name, run) in GROUPS {
+        if arguments.groups.is_empty() || arguments.groups.iter().any(|group| group == name) {
+            run(&mut bench)?;
+        }
+    }
+    arguments.chart.iter().try_for_each(|path| std::fs::write(path, chart::draw(bench.rows())))?;
+    Ok(())
+}

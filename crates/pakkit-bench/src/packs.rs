@@ -1,0 +1,261 @@
+//! Creating, listing, verifying, extracting and appending, beside the usual archivers.
+
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::bench::{Bench, Row, Trial, Unit, pakkit, remove, repository, run};
+use crate::workloads;
+
+const MEMORY_TARGET: f64 = 48e6;
+
+/// Who does the job, and how. `pakkit` and `peer` stand for our command and the Python peers.
+type Contender<'a> = (&'a str, String);
+
+impl Bench {
+    /// A command line without quoting. `(cd FOLDER)` at its start changes folder first.
+    pub fn line(&self, line: &str) -> Command {
+        let (folder, line) =
+            line.strip_prefix("(cd ").and_then(|rest| rest.split_once(") ")).unwrap_or((".", line));
+        let mut words = line.split(' ');
+        let mut command = match words.next().unwrap_or_default() {
+            "pakkit" => self.command(pakkit()),
+            "peer" => {
+                let mut python =
+                    self.command(std::env::var("PAKKIT_PYTHON").unwrap_or("python3".into()));
+                python.arg(repository().join("crates/pakkit-bench/peers.py"));
+                python
+            }
+            program => self.command(program),
+        };
+        command.args(words).current_dir(self.path(folder));
+        command
+    }
+
+    /// A trial that runs `line` with an empty folder `out` at hand.
+    pub fn trial<'a>(&'a self, line: &'a str) -> Trial<'a> {
+        Box::new(move || {
+            remove(&self.path("out"));
+            fs::create_dir(self.path("out"))?;
+            run(&mut self.line(line))
+        })
+    }
+
+    /// Times our command against its peers. The target applies to the first of them.
+    pub fn race(
+        &mut self,
+        job: &str,
+        ours: &str,
+        peers: &[Contender],
+        target: Option<f64>,
+    ) -> Result<()> {
+        let lines = [ours].into_iter().chain(peers.iter().map(|(_, line)| line.as_str()));
+        let times = self.medians(lines.map(|line| self.trial(line)).collect())?;
+        for (number, ((peer, _), theirs)) in peers.iter().zip(&times[1..]).enumerate() {
+            self.time(job, times[0], *peer, *theirs, target.filter(|_| number == 0));
+        }
+        Ok(())
+    }
+
+    /// The seconds and the peak resident bytes of one run, which may exit with 0 or 1.
+    pub fn time_and_memory(&self, line: &str) -> Result<(f64, f64)> {
+        remove(&self.path("out"));
+        fs::create_dir(self.path("out"))?;
+        let inner = self.line(line);
+        let mut command = self.command("time");
+        command
+            .args(["--quiet", "--format=%M", "--output=memory"])
+            .arg(inner.get_program())
+            .args(inner.get_args());
+        let seconds = crate::bench::timed(|| {
+            let output = command.output()?;
+            ensure!(
+                matches!(output.status.code(), Some(0 | 1)),
+                "{line}: {}",
+                String::from_utf8_lossy(&output.stderr)
+            );
+            Ok(())
+        })?;
+        Ok((seconds, fs::read_to_string(self.path("memory"))?.trim().parse::<f64>()? * 1024.0))
+    }
+
+    fn memory(&mut self, job: String, line: &str) -> Result<()> {
+        let (_, ours) = self.time_and_memory(line)?;
+        self.record(Row {
+            job,
+            ours,
+            against: "the target".into(),
+            theirs: MEMORY_TARGET,
+            target: Some(1.0),
+            unit: Unit::Bytes,
+        });
+        Ok(())
+    }
+}
+
+pub fn stored(bench: &mut Bench) -> Result<()> {
+    for (name, [extract, create, verify]) in
+        [("real", [0.55, 0.65, 1.2]), ("small", [0.60, 0.55, 1.5])]
+    {
+        workloads::prepare(bench, name)?;
+        let make = [
+            "pakkit create in.pak {}",
+            "pakkit create in.zip {} --store",
+            "pakkit create in.vpk {}",
+            "pakkit create in1.vpk {} --set vpk.version=1",
+            "tar cf in.tar -C {} .",
+        ];
+        make.iter()
+            .try_for_each(|line| run(&mut bench.line(&line.replace("{}", name))).map(drop))?;
+        let peers = |lines: &[(&'static str, &str)]| -> Vec<Contender> {
+            lines.iter().map(|(peer, line)| (*peer, line.replace("{}", name))).collect()
+        };
+
+        let (job, ours) =
+            (format!("Create a PAK, {name}"), format!("pakkit create out/x.pak {name}"));
+        let others = [
+            ("GNU tar", "tar cf out/x.tar -C {} ."),
+            ("bsdtar", "bsdtar cf out/x.tar -C {} ."),
+            ("zip -0", "(cd {}) zip -0qr ../out/x.zip ."),
+            ("7-Zip", "(cd {}) 7z a -tzip -mx0 ../out/x.zip ."),
+            ("sourcepp", "peer sourcepp-create out/x.pak {}"),
+        ];
+        bench.race(&job, &ours, &peers(&others), Some(create))?;
+        bench.memory(format!("Peak memory, create, {name}"), &ours)?;
+        bench.race(
+            &format!("Create a VPK, {name}"),
+            &format!("pakkit create out/x.vpk {name}"),
+            &peers(&[("vpk", "peer vpk-create out/x.vpk {}")]),
+            None,
+        )?;
+
+        let others = [
+            ("GNU tar", "tar xf in.tar -C out"),
+            ("bsdtar", "bsdtar xf in.tar -C out"),
+            ("unzip", "unzip -q in.zip -d out"),
+            ("7-Zip", "7z x -oout in.zip"),
+            ("sourcepp", "peer sourcepp-extract in.pak out"),
+        ];
+        bench.race(
+            &format!("Extract a PAK, {name}"),
+            "pakkit extract in.pak -o out",
+            &peers(&others),
+            Some(extract),
+        )?;
+        bench.memory(format!("Peak memory, extract, {name}"), "pakkit extract in.pak -o out")?;
+        bench.race(
+            &format!("Extract a VPK, {name}"),
+            "pakkit extract in.vpk -o out",
+            &peers(&[("vpk", "peer vpk-extract in.vpk out")]),
+            None,
+        )?;
+
+        if name == "small" {
+            let others = [
+                ("GNU tar", "tar tf in.tar"),
+                ("bsdtar", "bsdtar tf in.tar"),
+                ("unzip", "unzip -Z1 in.zip"),
+                ("7-Zip", "7z l in.zip"),
+            ];
+            bench.race("List a PAK, small", "pakkit list in.pak", &peers(&others), Some(0.10))?;
+        }
+        let others =
+            [("cat", "cat in.zip"), ("unzip", "unzip -tq in.zip"), ("7-Zip", "7z t in.zip")];
+        bench.race(
+            &format!("Verify a stored ZIP, {name}"),
+            "pakkit verify in.zip",
+            &peers(&others),
+            Some(verify),
+        )?;
+        bench.race(
+            &format!("Verify a VPK 1, {name}"),
+            "pakkit verify in1.vpk",
+            &peers(&[("cat", "cat in1.vpk")]),
+            Some(verify),
+        )?;
+        let others = [("cat", "cat in.vpk"), ("vpk", "peer vpk-verify in.vpk")];
+        bench.race(
+            &format!("Verify a VPK 2, {name}"),
+            "pakkit verify in.vpk",
+            &peers(&others),
+            Some(verify),
+        )?;
+        ["in.pak", "in.zip", "in.vpk", "in1.vpk", "in.tar"]
+            .iter()
+            .for_each(|file| remove(&bench.path(file)));
+    }
+    Ok(())
+}
+
+pub fn deflated(bench: &mut Bench) -> Result<()> {
+    workloads::prepare(bench, "real")?;
+    run(&mut bench.line("(cd real) zip -6qr ../theirs.zip ."))?;
+    run(&mut bench.line("pakkit create ours.zip real"))?;
+    let peers =
+        |lines: [(&'static str, &str); 3]| lines.map(|(peer, line)| (peer, line.to_string()));
+    let others = [
+        ("zip -6", "(cd real) zip -6qr ../out/x.zip ."),
+        ("bsdtar", "bsdtar -acf out/x.zip -C real ."),
+        ("7-Zip", "(cd real) 7z a -tzip -mx3 ../out/x.zip ."),
+    ];
+    bench.race(
+        "Create a deflated ZIP, real",
+        "pakkit create out/x.zip real",
+        &peers(others),
+        Some(0.18),
+    )?;
+    let size = |file| Ok::<_, anyhow::Error>(fs::metadata(bench.path(file))?.len() as f64);
+    let (ours, theirs) = (size("ours.zip")?, size("theirs.zip")?);
+    bench.record(Row {
+        job: "Size of that ZIP".into(),
+        ours,
+        against: "zip -6".into(),
+        theirs,
+        target: Some(1.02),
+        unit: Unit::Bytes,
+    });
+    let others = [
+        ("unzip", "unzip -q theirs.zip -d out"),
+        ("bsdtar", "bsdtar xf theirs.zip -C out"),
+        ("7-Zip", "7z x -oout theirs.zip"),
+    ];
+    bench.race(
+        "Extract a deflated ZIP, real",
+        "pakkit extract theirs.zip -o out",
+        &peers(others),
+        Some(0.22),
+    )?;
+    ["ours.zip", "theirs.zip"].iter().for_each(|file| remove(&bench.path(file)));
+    Ok(())
+}
+
+/// This one runs on the disk that holds the repository, since the syncs are the point.
+pub fn append(bench: &mut Bench) -> Result<()> {
+    let disk = tempfile::tempdir_in(repository().join("target"))?;
+    workloads::generate(&bench.path("gigabyte"), 10_000, 100_000..=100_000, 1)?;
+    fs::write(bench.path("new.bin"), vec![7; 100_000])?;
+    let pack = disk.path().join("big.pak");
+    run(bench.line("pakkit create").arg(&pack).arg("gigabyte"))?;
+    remove(&bench.path("gigabyte"));
+    let replace = |flags: &'static [&'static str]| -> Trial {
+        let (bench, pack) = (&*bench, &pack);
+        Box::new(move || {
+            run(&mut bench.line("sync"))?;
+            run(bench
+                .line("pakkit add")
+                .arg(pack)
+                .args(["new.bin", "--as", "d0050/f005000.bin"])
+                .args(flags))
+        })
+    };
+    let times = bench.medians(vec![replace(&[]), replace(&["--append"])])?;
+    bench.time(
+        "Replace one file in 1 GB with `--append`, on disk",
+        times[1],
+        "our full rewrite",
+        times[0],
+        Some(0.01),
+    );
+    Ok(())
+}
