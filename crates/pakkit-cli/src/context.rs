@@ -1,6 +1,6 @@
 //! What every command works with: the global flags, standard output and the progress bar.
 
-use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::time::{Duration, Instant};
 
 use anstream::{AutoStream, ColorChoice};
@@ -37,7 +37,7 @@ pub struct GlobalFlags {
 pub struct Context {
     pub json: bool,
     /// Standard output. Text from a file must go through `Name`'s `Display` or `printable`.
-    pub out: BufWriter<StdoutLock<'static>>,
+    pub out: BufWriter<Stdout>,
     pub limits: Limits,
     has_colour: bool,
     follows_links: bool,
@@ -53,7 +53,7 @@ impl Context {
         // Making the stream also turns on escape codes in a Windows console.
         let has_colour =
             matches!(AutoStream::auto(io::stdout()).current_choice(), ColorChoice::AlwaysAnsi);
-        let out = BufWriter::with_capacity(256 << 10, io::stdout().lock());
+        let out = BufWriter::with_capacity(256 << 10, io::stdout());
         Self {
             json: flags.json,
             out,

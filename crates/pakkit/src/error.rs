@@ -71,6 +71,10 @@ impl Error {
         Self::new(ErrorKind::Refused, cause)
     }
 
+    pub(crate) fn exists_already() -> Self {
+        Self::refused("the file exists already").advise("pass --force to replace it")
+    }
+
     /// `what` lies `missing` bytes past the end of the file.
     pub(crate) fn cut_short(what: &str, missing: u64) -> Self {
         Self::damaged(format!("{what} ends {missing} bytes past the end of the file"))

@@ -11,7 +11,7 @@ pub(crate) fn read(path: &Path) -> Result<String> {
     source.read("the text", 0, source.len()).and_then(decode).at_path(path)
 }
 
-fn decode(bytes: Vec<u8>) -> Result<String> {
+pub(crate) fn decode(bytes: Vec<u8>) -> Result<String> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
         String::from_utf16(&units)

@@ -6,10 +6,12 @@ mod browse;
 mod cat;
 mod convert;
 mod create;
+mod diff;
 mod documents;
 mod extract;
 mod formats;
 mod game;
+mod grep;
 mod identify;
 mod list;
 mod remove;
@@ -33,6 +35,8 @@ pub enum Command {
     Rename(rename::Rename),
     Convert(convert::Convert),
     Verify(verify::Verify),
+    Diff(diff::Diff),
+    Grep(grep::Grep),
     #[command(flatten)]
     Game(game::Command),
     #[command(flatten)]
@@ -57,6 +61,8 @@ impl Command {
             Self::Rename(command) => command.run(context),
             Self::Convert(command) => command.run(context),
             Self::Verify(command) => command.run(context),
+            Self::Diff(command) => command.run(context),
+            Self::Grep(command) => command.run(context),
             Self::Game(command) => command.run(context),
             Self::Assets(command) => command.run(context),
             Self::Browse(command) => command.run(context),

@@ -123,13 +123,24 @@ impl Opener {
     }
 
     fn step_into(&self, parent: &Archive, at: usize, wanted: Option<&[u8]>) -> Result<Archive> {
+        self.open_contents(parent, at, parent.source(at)?, wanted)
+    }
+
+    /// Opens `contents`, which are those of the entry at `at`.
+    pub(crate) fn open_contents(
+        &self,
+        parent: &Archive,
+        at: usize,
+        contents: Source,
+        wanted: Option<&[u8]>,
+    ) -> Result<Archive> {
         let entry = parent.entry(at)?;
         let label = format!("{}::{}", parent.label(), entry.name);
         self.limits.allow_depth(parent.depth() + 1).map_err(|error| error.in_file(&label))?;
         let name = entry.name.as_bytes();
         let folder_len =
             name.iter().rposition(|byte| b"/\\".contains(byte)).map_or(0, |slash| slash + 1);
-        let mut index = Index::new(parent.source(at)?, label, self.limits);
+        let mut index = Index::new(contents, label, self.limits);
         index.parts.neighbourhood =
             Neighbourhood::Archive { archive: parent.clone(), prefix: name[..folder_len].into() };
         index.wanted = wanted.filter(|name| position_in(name).is_none()).map(Vec::from);

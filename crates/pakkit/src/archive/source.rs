@@ -90,7 +90,8 @@ impl Source {
         Self { backing: Arc::new(backing), start: 0, len }
     }
 
-    pub(crate) fn from_file(file: File) -> Result<Self> {
+    /// Takes a file that is open for reading, such as a nameless temporary one.
+    pub fn from_file(file: File) -> Result<Self> {
         Ok(Self::whole(file.metadata()?.len(), Backing::File(file)))
     }
 

@@ -165,7 +165,7 @@ impl Extraction {
             let obstacle = entry
                 .problem()
                 .cloned()
-                .or_else(|| is_blocked.then(|| output::exists_already().in_file(path.display())));
+                .or_else(|| is_blocked.then(|| Error::exists_already().in_file(path.display())));
             report.count(entry, obstacle.map_or(Ok(()), Err));
         }
         Ok(report)

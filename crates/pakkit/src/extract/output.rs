@@ -81,7 +81,7 @@ impl Output {
     pub fn write_stream(&self, name: &str, fill: impl FnOnce(&File) -> Result<()>) -> Result<()> {
         let write = || {
             if !self.may_overwrite && self.handle.symlink_metadata(name).is_ok() {
-                return Err(exists_already());
+                return Err(Error::exists_already());
             }
             let (temporary, file) =
                 Temporary::create_with(&self.path, |name| self.create_new(name))?;
@@ -107,8 +107,4 @@ impl Output {
     fn blame(&self, name: &str, error: Error) -> Error {
         error.in_file(self.path.join(name).display())
     }
-}
-
-pub(crate) fn exists_already() -> Error {
-    Error::refused("the file exists already").advise("pass --force to replace it")
 }

@@ -41,7 +41,7 @@ pub struct Draft {
     pub(super) encoding: Encoding,
     pub(super) limits: Limits,
     /// What was noticed while the entries were gathered.
-    pub(super) review: Review,
+    pub(crate) review: Review,
     lookup: Option<Lookup>,
 }
 

@@ -21,5 +21,6 @@ pub(crate) use review::Review;
 pub use review::{Notice, Severity};
 pub(crate) use rules::{Alphabet, Rules, Writer};
 pub use save::Saved;
+pub(crate) use save::{check_new_file, save_bytes};
 pub(crate) use sink::Sink;
 pub(crate) use stamp::Stamp;

@@ -46,21 +46,25 @@ impl Target {
         })
     }
 
+    fn at(path: &Path, may_overwrite: bool) -> Result<Self> {
+        let resolved = resolve_links(path)?;
+        let stamp = match resolved.exists() {
+            true if !may_overwrite => return Err(Error::exists_already()).at_path(path),
+            true => Some(Stamp::of(&Source::open(path)?).at_path(path)?),
+            false if folder_of(&resolved).is_dir() => None,
+            false => {
+                return Err(
+                    Error::refused("its folder does not exist").advise("make the folder first")
+                )
+                .at_path(path);
+            }
+        };
+        Ok(Self { path: resolved, label: path.display().to_string(), stamp, old_parts: Vec::new() })
+    }
+
     pub fn for_new_file(plan: &Plan, path: &Path) -> Result<Self> {
         plan.check().at_path(path)?;
-        let mut target = Self {
-            path: resolve_links(path)?,
-            label: path.display().to_string(),
-            stamp: None,
-            old_parts: Vec::new(),
-        };
-        if !target.path.exists() {
-            return Ok(target);
-        }
-        if !plan.may_overwrite {
-            return Err(exists_already()).at_path(path);
-        }
-        target.stamp = Some(Stamp::of(&Source::open(path)?).at_path(path)?);
+        let mut target = Self::at(path, plan.may_overwrite)?;
         // Only formats that split can own parts, and a failed look costs nothing but old parts.
         if plan.format.writer()?.rules().can_split
             && let Ok(old) = Opener::new().format(plan.format).open(&target.path)
@@ -69,10 +73,6 @@ impl Target {
         }
         Ok(target)
     }
-}
-
-fn exists_already() -> Error {
-    Error::refused("the file exists already").advise("pass --force to replace it")
 }
 
 fn resolve_links(path: &Path) -> Result<PathBuf> {
@@ -86,17 +86,35 @@ fn resolve_links(path: &Path) -> Result<PathBuf> {
 }
 
 pub(super) fn to_file(plan: &Plan, target: &Target, job: &Job) -> Result<Saved> {
-    write_and_switch(plan, target, job).map_err(|error| error.in_file(&target.label))
+    let fill = |file: &File| {
+        let written = write(plan, file, Some(&target.path), None, job)?;
+        confirm(plan, Source::from_file(file.try_clone()?)?, &target.label)?;
+        Ok(written)
+    };
+    write_and_switch(target, fill).map_err(|error| error.in_file(&target.label))
 }
 
-fn write_and_switch(plan: &Plan, target: &Target, job: &Job) -> Result<Saved> {
+/// Saves a file that is no archive just as safely.
+pub(crate) fn save_bytes(path: &Path, bytes: &[u8], may_overwrite: bool) -> Result<Saved> {
+    let fill = |file: &File| {
+        platform::write_all_at(file, bytes, 0)?;
+        Ok(Written { len: bytes.len() as u64, ..Written::default() })
+    };
+    write_and_switch(&Target::at(path, may_overwrite)?, fill).at_path(path)
+}
+
+/// Fails as [`save_bytes`] would before it starts to write.
+pub(crate) fn check_new_file(path: &Path, may_overwrite: bool) -> Result<()> {
+    Target::at(path, may_overwrite).map(drop)
+}
+
+fn write_and_switch(target: &Target, fill: impl FnOnce(&File) -> Result<Written>) -> Result<Saved> {
     let folder = folder_of(&target.path);
     let old = target.stamp.as_ref().and_then(|_| fs::metadata(&target.path).ok());
     old.iter().try_for_each(refuse_if_read_only)?;
     let (temporary, file) = Temporary::create(folder)?;
     old.iter().try_for_each(|old| platform::inherit_access(&file, old))?;
-    let written = write(plan, &file, Some(&target.path), None, job)?;
-    confirm(plan, Source::from_file(file.try_clone()?)?, &target.label)?;
+    let written = fill(&file)?;
 
     let mut size = written.len;
     for part in &written.parts {
@@ -168,7 +186,7 @@ pub(super) fn saved_but_not_synced(error: &io::Error) -> Error {
 fn rename_without_replacing(temporary: Temporary, path: &Path) -> Result<()> {
     match fs::hard_link(temporary.path(), path) {
         Ok(()) => Ok(()),
-        Err(_) if path.exists() => Err(exists_already()),
+        Err(_) if path.exists() => Err(Error::exists_already()),
         // FAT and some network file systems have no hard links.
         Err(_) => Ok(fs::rename(temporary.path(), path).map(|()| temporary.keep())?),
     }

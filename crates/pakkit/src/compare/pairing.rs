@@ -1,0 +1,65 @@
+//! Deciding which entry of one source answers to which entry of another.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashMapExt};
+
+use crate::archive::Archive;
+use crate::entry::Entry;
+use crate::name::without_root;
+
+/// Positions in the old source and the new one.
+#[derive(Default)]
+pub(super) struct Pairing {
+    /// In the new source's order.
+    pub pairs: Vec<(usize, usize)>,
+    pub only_old: Vec<usize>,
+    pub only_new: Vec<usize>,
+}
+
+impl Pairing {
+    /// Pairs by group, name and occurrence: the second `THINGS` of `MAP01` with its like.
+    pub fn of(old: &Archive, new: &Archive) -> Self {
+        let by_group = old.native_format() == new.native_format();
+        let as_path = old.info().has_folders && new.info().has_folders;
+        let mut waiting: HashMap<_, Vec<usize>> = HashMap::with_capacity(old.entries().len());
+        for (at, entry) in old.entries().iter().enumerate().rev() {
+            waiting.entry(key(entry, by_group, as_path)).or_default().push(at);
+        }
+        let mut pairing = Self::default();
+        for (at, entry) in new.entries().iter().enumerate() {
+            match waiting.get_mut(&key(entry, by_group, as_path)).and_then(Vec::pop) {
+                Some(old_at) => pairing.pairs.push((old_at, at)),
+                None => pairing.only_new.push(at),
+            }
+        }
+        pairing.only_old = waiting.into_values().flatten().collect();
+        pairing.only_old.sort_unstable();
+        pairing
+    }
+
+    /// The fewest pairs that must have moved to explain the new order: those outside a longest
+    /// run whose old positions rise.
+    pub fn out_of_order(&self) -> Vec<(usize, usize)> {
+        // `ends[n]` is the pair that ends the best run of n + 1, and `before` links each run back.
+        let (mut ends, mut before): (Vec<usize>, Vec<Option<usize>>) = (Vec::new(), Vec::new());
+        for (at, (old, _)) in self.pairs.iter().enumerate() {
+            let len = ends.partition_point(|&end| self.pairs[end].0 < *old);
+            before.push(len.checked_sub(1).map(|shorter| ends[shorter]));
+            if len == ends.len() { ends.push(at) } else { ends[len] = at }
+        }
+        let mut stayed = vec![false; self.pairs.len()];
+        std::iter::successors(ends.last().copied(), |&at| before[at])
+            .for_each(|at| stayed[at] = true);
+        self.pairs.iter().zip(stayed).filter(|(_, stayed)| !stayed).map(|(pair, _)| *pair).collect()
+    }
+}
+
+fn key(entry: &Entry, by_group: bool, as_path: bool) -> (Option<&[u8]>, Cow<'_, [u8]>) {
+    let group = entry.group.as_ref().filter(|_| by_group).map(|group| group.as_bytes());
+    let name = if as_path { without_root(entry.name.as_bytes()) } else { entry.name.as_bytes() };
+    if as_path && name.contains(&b'\\') {
+        return (group, name.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte }).collect());
+    }
+    (group, name.into())
+}
