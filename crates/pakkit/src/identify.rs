@@ -43,7 +43,7 @@ impl Opener {
         identify(
             &self.open_bytes(address)?,
             file_name,
-            &Neighbourhood::Folder(folder_of(address).into()),
+            &Neighbourhood::Folder(folder_of(address).into(), self.fence.clone()),
         )
         .at_path(address)
     }

@@ -1,5 +1,6 @@
 //! An archive is an ordered list of entries that point at bytes.
 
+mod fence;
 mod index;
 pub(crate) mod lookup;
 mod open;
@@ -12,6 +13,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use fence::Fence;
 pub(crate) use index::Index;
 use lookup::{Lookup, position_in};
 pub use open::Opener;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::lookup::position_in;
 use super::parts::Neighbourhood;
-use super::{Archive, Index, Origin, Source};
+use super::{Archive, Fence, Index, Origin, Source};
 use crate::error::{AtPath, Error, Result};
 use crate::folder::FolderOptions;
 use crate::formats::{self, Format};
@@ -28,6 +28,7 @@ pub struct Opener {
     pub(crate) limits: Limits,
     pub(crate) format: Option<Format>,
     pub(crate) folders: FolderOptions,
+    pub(crate) fence: Fence,
     deleted: bool,
 }
 
@@ -57,6 +58,13 @@ impl Opener {
         Self { folders, ..self }
     }
 
+    /// Reads nothing but `path` and what lies under it, wherever links, parts or mods lead.
+    /// Each further call allows one more file or folder.
+    pub fn confine_to(mut self, path: impl AsRef<Path>) -> Result<Self> {
+        self.fence.allow(path.as_ref())?;
+        Ok(self)
+    }
+
     /// Opens a pack, a folder, or a pack in a pack such as `outer.pk3::maps/e1.wad`.
     pub fn open(&self, address: impl AsRef<Path>) -> Result<Archive> {
         self.open_for(address.as_ref(), None)
@@ -80,7 +88,9 @@ impl Opener {
     /// The bytes at an address: a file, or an entry such as `outer.pk3::gfx/logo.lmp`.
     pub fn open_bytes(&self, address: impl AsRef<Path>) -> Result<Source> {
         let (path, steps) = split_address(address.as_ref());
-        let Some((last, steps)) = steps.split_last() else { return Source::open(path) };
+        let Some((last, steps)) = steps.split_last() else {
+            return self.fence.check(&path).and_then(|()| Source::open(path));
+        };
         let archive = self.for_outer_archives().open_steps(&path, steps, Some(last))?;
         archive.source(archive.resolve(last)?)
     }
@@ -107,6 +117,7 @@ impl Opener {
     }
 
     fn open_path(&self, path: &Path, wanted: Option<&[u8]>) -> Result<Archive> {
+        self.fence.check(path)?;
         if path.is_dir() {
             return crate::folder::open(path, self);
         }
@@ -114,7 +125,8 @@ impl Opener {
         // Taken before the index is read, so that no later change can go unnoticed.
         let stamp = Stamp::of(&source).at_path(path)?;
         let mut index = Index::new(source, path.display().to_string(), self.limits);
-        index.parts.neighbourhood = Neighbourhood::Folder(folder_of(path).into());
+        index.parts.neighbourhood =
+            Neighbourhood::Folder(folder_of(path).into(), self.fence.clone());
         index.wanted = wanted.filter(|name| position_in(name).is_none()).map(Vec::from);
         self.read_index(
             index,

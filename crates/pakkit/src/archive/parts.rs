@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::{Archive, Source};
+use super::{Archive, Fence, Source};
 use crate::error::{Error, ErrorKind, Result};
 use crate::name::Name;
 use crate::parallel::lock;
@@ -18,7 +18,7 @@ const MOST_OPEN: usize = 64;
 pub(crate) enum Neighbourhood {
     #[default]
     Nowhere,
-    Folder(PathBuf),
+    Folder(PathBuf, Fence),
     /// The entries of `archive` whose names start with `prefix`.
     Archive {
         archive: Archive,
@@ -53,7 +53,8 @@ impl Neighbourhood {
         let steps = steps(name)?;
         let found = match self {
             Self::Nowhere => None,
-            Self::Folder(folder) => find_on_disk(folder, &steps).map(Source::open),
+            Self::Folder(folder, fence) => find_on_disk(folder, &steps)
+                .map(|path| fence.check(&path).and_then(|()| Source::open(path))),
             Self::Archive { archive, prefix } => {
                 let path = [&prefix[..], &steps.join(&b'/')].concat();
                 archive.find(path).map(|index| archive.source(index))

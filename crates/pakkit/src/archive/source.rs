@@ -137,7 +137,8 @@ impl Source {
         }
     }
 
-    pub(crate) fn slice(&self, offset: u64, len: u64) -> Result<Self> {
+    /// The `len` bytes from `offset` on. Nothing is copied.
+    pub fn slice(&self, offset: u64, len: u64) -> Result<Self> {
         self.require("the data", offset, len)?;
         Ok(Self { backing: self.backing.clone(), start: self.start + offset, len })
     }

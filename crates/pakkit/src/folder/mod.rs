@@ -77,8 +77,9 @@ impl std::fmt::Debug for FolderOptions {
 
 pub(crate) fn open(path: &Path, opener: &Opener) -> Result<Archive> {
     let (options, label) = (&opener.folders, path.display().to_string());
+    opener.fence.check(path)?;
     let filter = filter::Filter::new(path, options)?;
-    let files = walk::walk(path, &filter, options, &opener.limits)?;
+    let files = walk::walk(path, &filter, opener)?;
     let manifest = if options.ignores_manifest || options.is_verbatim {
         None
     } else {

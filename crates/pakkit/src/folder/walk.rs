@@ -3,12 +3,11 @@
 use std::fs::{self, DirEntry, Metadata};
 use std::path::{Path, PathBuf};
 
-use super::FolderOptions;
 use super::filter::Filter;
+use crate::archive::{Fence, Opener};
 use crate::attributes::MODE;
 use crate::entry::{Entry, Kind, Place};
 use crate::error::{AtPath, Error, Result};
-use crate::limits::Limits;
 use crate::{parallel, platform};
 
 /// A folder that is yet to be listed.
@@ -29,21 +28,19 @@ struct Listing {
 struct Walk<'a> {
     real_root: PathBuf,
     filter: &'a Filter,
+    fence: &'a Fence,
     follows_links: bool,
 }
 
 /// Every file under `root`, and a record for each empty folder.
-pub(super) fn walk(
-    root: &Path,
-    filter: &Filter,
-    options: &FolderOptions,
-    limits: &Limits,
-) -> Result<Vec<Entry>> {
+pub(super) fn walk(root: &Path, filter: &Filter, opener: &Opener) -> Result<Vec<Entry>> {
     /// Few enough folders at a time that their listings and the whole list are not held twice.
     const FOLDERS_AT_ONCE: usize = 256;
+    let Opener { folders: options, limits, fence, .. } = opener;
     let walk = Walk {
         real_root: root.canonicalize().at_path(root)?,
         filter,
+        fence,
         follows_links: options.follows_links,
     };
     let mut pending =
@@ -134,6 +131,7 @@ impl Walk<'_> {
             return Err(Error::refused("this link leads out of the folder")
                 .advise("pass --follow-links to take what it leads to"));
         }
+        self.fence.check(link)?;
         let here = folder.path.canonicalize()?;
         if folder.left_by_link.iter().chain([&here]).any(|visited| visited.starts_with(&real)) {
             return Err(Error::refused("this link leads to a folder that holds it")

@@ -148,6 +148,29 @@ impl Draft {
         }
     }
 
+    /// Gives new contents to the entry at `address`, which is a name or a position such as `#17`.
+    pub fn set_contents(&mut self, address: impl AsRef<[u8]>, contents: Source) -> Result<()> {
+        let at = self.resolve(address.as_ref())?;
+        self.replace(at, Entry::detached("", contents));
+        Ok(())
+    }
+
+    /// The entries so far, in the order that positions count.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| entry.kind != Kind::Folder)
+    }
+
+    /// Renames every entry for which `new_name` gives a name. Each keeps its place, and
+    /// [`plan`](Self::plan) reports names that clash.
+    pub fn rename_all(&mut self, mut new_name: impl FnMut(&Entry) -> Option<Name>) {
+        for entry in &mut self.entries {
+            if let Some(name) = new_name(entry) {
+                (entry.name, entry.established) = (name, false);
+            }
+        }
+        self.lookup = None;
+    }
+
     /// Removes the entries that `chosen` picks by position and entry, and says how many they were.
     /// A folder record goes when the last entry under it does.
     pub fn remove(&mut self, mut chosen: impl FnMut(usize, &Entry) -> bool) -> usize {

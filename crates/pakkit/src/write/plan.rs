@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::draft::Encoding;
 use super::{Draft, Notice, Saved, Severity, append, save};
-use crate::archive::{Archive, Origin};
+use crate::archive::{Archive, Origin, Source};
 use crate::error::{Error, Result};
 use crate::formats::Format;
 use crate::job::Job;
@@ -127,6 +127,12 @@ impl Plan {
     /// Saves to a file at `path`.
     pub fn save_as(&self, path: impl AsRef<Path>, job: &Job) -> Result<Saved> {
         save::to_file(self, &save::Target::for_new_file(self, path.as_ref())?, job)
+    }
+
+    /// Writes the archive to a nameless temporary file, which goes when the result does.
+    pub fn build(&self, job: &Job) -> Result<Source> {
+        self.check()?;
+        save::to_nameless_file(self, job)
     }
 
     /// Saves over the archive that the draft edits, and over any archives around that one.

@@ -192,17 +192,21 @@ fn rename_without_replacing(temporary: Temporary, path: &Path) -> Result<()> {
     }
 }
 
-/// Rebuilds from the inside out: the edited archive becomes new contents in the one around it.
-pub(super) fn into_parent(plan: &Plan, parent: &Archive, index: usize, job: &Job) -> Result<Saved> {
-    let mut outer = Draft::edit(parent)?;
-    let write_inner = || {
+pub(super) fn to_nameless_file(plan: &Plan, job: &Job) -> Result<Source> {
+    let build = || {
         let file = tempfile::tempfile()?;
         write(plan, &file, None, None, job)?;
         let source = Source::from_file(file)?;
         confirm(plan, source.clone(), plan.archive.label())?;
         Ok::<_, Error>(source)
     };
-    let source = write_inner().map_err(|error| error.in_file(plan.archive.label()))?;
+    build().map_err(|error| error.in_file(plan.archive.label()))
+}
+
+/// Rebuilds from the inside out: the edited archive becomes new contents in the one around it.
+pub(super) fn into_parent(plan: &Plan, parent: &Archive, index: usize, job: &Job) -> Result<Saved> {
+    let mut outer = Draft::edit(parent)?;
+    let source = to_nameless_file(plan, job)?;
     let at = outer.resolve(format!("#{index}").as_bytes())?;
     outer.replace(at, Entry::detached("", source));
     outer.plan().save(job)
