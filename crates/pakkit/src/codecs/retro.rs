@@ -1,1 +1,0 @@
-//! The compression methods of ARC and Resident Evil.
