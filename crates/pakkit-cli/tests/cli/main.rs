@@ -4,10 +4,19 @@ mod support;
 
 mod assets;
 mod browse;
+mod comparing;
+mod contract;
+mod damage;
 mod documents;
+#[cfg(target_os = "linux")]
+mod faults;
 mod games;
+mod names;
+mod peers;
 mod pkit;
 mod read_only_formats;
+mod real_files;
+mod saving;
 mod starbound;
 mod trdos;
 mod vpk;

@@ -207,3 +207,66 @@ impl Run {
             .unwrap_or_else(|error| panic!("{}: {error}\n{}", self.command, self.text()))
     }
 }
+
+/// Archives spelled out here, since our own writer would not make them.
+pub mod by_hand {
+    pub fn words(values: &[usize]) -> Vec<u8> {
+        values.iter().flat_map(|value| (*value as u32).to_le_bytes()).collect()
+    }
+
+    pub fn field(name: &[u8], width: usize) -> Vec<u8> {
+        [name, &vec![0; width - name.len()]].concat()
+    }
+
+    /// Lays out contents with `padding` after each, and lets `record` describe them.
+    fn lay_out(
+        entries: &[(&[u8], &str)],
+        padding: usize,
+        record: impl Fn(&[u8], usize, usize) -> Vec<u8>,
+    ) -> (Vec<u8>, Vec<u8>) {
+        let (mut data, mut table) = (Vec::new(), Vec::new());
+        for (name, contents) in entries {
+            table.extend(record(name, 12 + data.len(), contents.len()));
+            data.extend([contents.as_bytes(), &vec![0xEE; padding]].concat());
+        }
+        (data, table)
+    }
+
+    pub fn pak(entries: &[(&[u8], &str)]) -> Vec<u8> {
+        let (data, table) = lay_out(entries, 0, |name, offset, len| {
+            [field(name, 56), words(&[offset, len])].concat()
+        });
+        [b"PACK", &words(&[12 + data.len(), table.len()])[..], &data, &table].concat()
+    }
+
+    pub fn wad(entries: &[(&[u8], &str)], padding: usize) -> Vec<u8> {
+        let (data, table) = lay_out(entries, padding, |name, offset, len| {
+            [words(&[offset, len]), field(name, 8)].concat()
+        });
+        [b"PWAD", &words(&[entries.len(), 12 + data.len()])[..], &data, &table].concat()
+    }
+
+    pub fn wad2(entries: &[(&[u8], &str)]) -> Vec<u8> {
+        let (data, table) = lay_out(entries, 0, |name, offset, len| {
+            [words(&[offset, len, len, 0x42]), field(name, 16)].concat()
+        });
+        [b"WAD2", &words(&[entries.len(), 12 + data.len()])[..], &data, &table].concat()
+    }
+
+    /// Stored entries.
+    pub fn zip(entries: &[(&[u8], &str)]) -> Vec<u8> {
+        let (mut body, mut table) = (Vec::new(), Vec::new());
+        for (name, contents) in entries {
+            let (crc, len) = (crc32fast::hash(contents.as_bytes()) as usize, contents.len());
+            let shared =
+                [&[10, 0, 0, 0, 0, 0, 0, 0, 0x21, 0][..], &words(&[crc, len, len, name.len()])]
+                    .concat();
+            table.extend(
+                [b"PK\x01\x02\x14\0", &shared[..], &[0; 10], &words(&[body.len()]), name].concat(),
+            );
+            body.extend([b"PK\x03\x04", &shared[..], name, contents.as_bytes()].concat());
+        }
+        let end = words(&[0, entries.len() * 0x10001, table.len(), body.len()]);
+        [&body[..], &table, b"PK\x05\x06", &end, &[0, 0]].concat()
+    }
+}
