@@ -105,10 +105,7 @@ fn case_26_a_header_that_claims_billions_of_entries_is_refused_at_once() {
         [b"KenSilverman", &words(&[2_000_000_000])[..]].concat(),
         [&b"PK\x03\x04"[..], &zip64.concat()].concat(),
     ] {
-        assert_eq!(
-            run_capped(scratch.write("x.bin", header), "list x.bin").exits(2).says("x.bin").stdout,
-            b""
-        );
+        run_capped(scratch.write("x.bin", header), "list x.bin").exits(2).says("x.bin at 0x");
     }
 }
 

@@ -19,11 +19,15 @@ fn append_and_switch(plan: &Plan, target: &Target, job: &Job) -> Result<Saved> {
     let file = stamp.lock(&target.path)?;
     save::refuse_if_read_only(&file.metadata()?)?;
     let old_len = file.metadata()?.len();
-    let (header, saved) = append(plan, target, &file, old_len, job).inspect_err(|_| {
-        // The old header still stands, so the new bytes would only be dead space.
-        let _ = file.set_len(old_len);
+    // While the old header stands, the new bytes would only be dead space.
+    let take_back = |_: &Error| drop(file.set_len(old_len));
+    let (header, saved) = append(plan, target, &file, old_len, job).inspect_err(take_back)?;
+    let old_header = Source::from_file(file.try_clone()?)?.read("the header", 0, header.len() as u64).inspect_err(take_back)?;
+    platform::write_all_at(&file, &header, 0).map_err(Error::from).inspect_err(|error| {
+        if platform::write_all_at(&file, &old_header, 0).is_ok() {
+            take_back(error);
+        }
     })?;
-    platform::write_all_at(&file, &header, 0)?;
     file.sync_data().map_err(|error| save::saved_but_not_synced(&error))?;
     Ok(saved)
 }

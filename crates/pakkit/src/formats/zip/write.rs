@@ -7,7 +7,7 @@ use crate::attributes::{COMMENT, MODE, MTIME};
 use crate::entry::{Entry, Kind};
 use crate::error::Result;
 use crate::formats::{PutFields, dos_time};
-use crate::write::{Body, Draft, Framing, Review, Rules, Sink, Writer};
+use crate::write::{Body, Framing, Rules, Sink, Writer};
 
 const PLAIN_VERSION: u16 = 20;
 const ZIP64_VERSION: u16 = 45;
@@ -15,19 +15,6 @@ const ZIP64_VERSION: u16 = 45;
 impl Writer for Zip {
     fn rules(&self) -> Rules {
         Rules { keeps_folder_records: true, codecs: &CODECS, ..Rules::OPEN }
-    }
-
-    fn prepare(&self, draft: &mut Draft, review: &mut Review) {
-        for entry in
-            draft.entries.iter().filter(|entry| entry.kind != Kind::Folder && entry.size == 0)
-        {
-            if matches!(entry.name.as_bytes().last(), Some(b'/' | b'\\')) {
-                review.violation(
-                    &entry.name,
-                    "ZIP takes an empty entry whose name ends in a slash for a folder; rename it",
-                );
-            }
-        }
     }
 
     fn write(&self, archive: &Archive, sink: &mut Sink) -> Result<()> {
