@@ -72,7 +72,7 @@ impl Archive {
         let tasks: Vec<Option<&[Entry]>> =
             [None].into_iter().chain(batches.into_iter().map(Some)).collect();
         let outcomes = parallel::map(progress.threads, &tasks, |buffers: &mut Buffers, task| {
-            let mut checks = Checks::default();
+            let mut checks = Checks { threads: progress.threads, ..Checks::default() };
             let Some(entries) = task else {
                 self.format().iter().for_each(|format| format.handler().check(self, &mut checks));
                 checks.notes.extend(shared_bytes(self.entries()));

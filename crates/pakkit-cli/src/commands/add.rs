@@ -100,7 +100,8 @@ impl Add {
         if file.exists() {
             draft.add_file(name.clone(), file)?;
         } else {
-            draft.add(name.clone(), context.opener().open_bytes(file)?);
+            let (source, index) = context.opener().locate(file)?;
+            draft.add_entry(name.clone(), &source, index)?;
         }
         self.attributes
             .iter()

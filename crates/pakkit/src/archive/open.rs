@@ -95,6 +95,19 @@ impl Opener {
         archive.source(archive.resolve(last)?)
     }
 
+    /// For an address such as `outer.pk3::gfx/logo.lmp`: the archive, and the entry's position in it.
+    pub fn locate(&self, address: impl AsRef<Path>) -> Result<(Archive, usize)> {
+        let (path, steps) = split_address(address.as_ref());
+        let Some((last, steps)) = steps.split_last() else {
+            std::fs::metadata(&path).at_path(&path)?;
+            return Err(Error::refused("this names no entry").advise("write ARCHIVE::ENTRY"))
+                .at_path(&path);
+        };
+        let archive = self.for_outer_archives().open_steps(&path, steps, None)?;
+        let index = archive.resolve(last)?;
+        Ok((archive, index))
+    }
+
     /// Opens an entry of `parent` as an archive.
     pub fn open_nested(&self, parent: &Archive, index: usize) -> Result<Archive> {
         self.step_into(parent, index, None)

@@ -15,6 +15,8 @@ pub(crate) const BUFFER: usize = 256 << 10;
 
 enum Backing {
     File(File),
+    /// A file that is opened for each read, for callers that hold more than a process may keep open.
+    Reopened(Box<Path>),
     Memory(Box<dyn AsRef<[u8]> + Send + Sync>),
     /// `base` as it will be once `head` is written over its start.
     Patched {
@@ -93,6 +95,10 @@ impl Source {
     /// Takes a file that is open for reading, such as a nameless temporary one.
     pub fn from_file(file: File) -> Result<Self> {
         Ok(Self::whole(file.metadata()?.len(), Backing::File(file)))
+    }
+
+    pub(crate) fn reopening(path: &Path) -> Result<Self> {
+        Ok(Self::whole(Self::open(path)?.len, Backing::Reopened(path.into())))
     }
 
     pub(crate) fn patched(self, head: Vec<u8>) -> Self {
@@ -175,6 +181,7 @@ impl Source {
         let at = self.start + offset;
         match &*self.backing {
             Backing::File(file) => read_file(file, at, buffer)?,
+            Backing::Reopened(path) => read_file(&File::open(path)?, at, buffer)?,
             Backing::Memory(memory) => {
                 buffer.copy_from_slice(&(**memory).as_ref()[at as usize..][..buffer.len()])
             }

@@ -14,7 +14,7 @@ use output::Output;
 
 use crate::archive::source::BUFFER;
 use crate::archive::{Archive, Buffers};
-use crate::attributes::{MODE, MTIME};
+use crate::attributes::{MODE, MTIME, Role, Value};
 use crate::entry::{Entry, Kind};
 use crate::error::{Error, Result};
 use crate::folder::manifest::{self, attributes_to_keep};
@@ -95,7 +95,11 @@ impl Extraction {
     /// The entries at these positions alone.
     pub fn of(archive: &Archive, indexes: &[usize]) -> Result<Self> {
         indexes.iter().try_for_each(|&index| archive.entry(index).map(drop))?;
-        Ok(Self::choose(archive, indexes.iter().copied(), &mut DiskPaths::new(indexes.len())))
+        let mut some =
+            Self::choose(archive, indexes.iter().copied(), &mut DiskPaths::new(indexes.len()));
+        some.warnings
+            .extend(indexes.iter().flat_map(|&index| data_left_behind(&archive.entries()[index])));
+        Ok(some)
     }
 
     fn choose(
@@ -284,6 +288,19 @@ impl Extracted {
             Err(error) => self.failures.push(error),
         }
     }
+}
+
+/// Warns of data that an entry has beside its contents, and that only a manifest would keep.
+fn data_left_behind(entry: &Entry) -> impl Iterator<Item = String> {
+    entry.attributes.declared().filter_map(|(attribute, value)| match value {
+        Value::Bytes(bytes) if attribute.role == Role::Essential => Some(format!(
+            "{} also has {} bytes in {}, which this file does not hold; extract the whole archive to keep them, or convert it",
+            entry.name,
+            bytes.len(),
+            attribute.key
+        )),
+        _ => None,
+    })
 }
 
 /// Some file systems refuse modes or times. The manifest has them in any case.

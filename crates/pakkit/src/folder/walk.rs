@@ -51,9 +51,9 @@ pub(super) fn walk(root: &Path, filter: &Filter, opener: &Opener) -> Result<Vec<
         round.reverse();
         folder_count += round.len();
         let mut found = Vec::new();
-        for listing in parallel::map(threads, &round, |(): &mut (), folder| {
-            walk.list(folder).at_path(&folder.path)
-        }) {
+        for listing in
+            parallel::map(threads, &round, |(): &mut (), folder| walk.list_or_blame(folder))
+        {
             let mut listing = listing?;
             entries.append(&mut listing.entries);
             found.append(&mut listing.folders);
@@ -66,6 +66,17 @@ pub(super) fn walk(root: &Path, filter: &Filter, opener: &Opener) -> Result<Vec<
 }
 
 impl Walk<'_> {
+    /// A folder below the root that cannot be listed becomes one broken entry.
+    fn list_or_blame(&self, folder: &Pending) -> Result<Listing> {
+        self.list(folder).at_path(&folder.path).or_else(|error| match folder.prefix.split_last() {
+            Some((_, name)) => Ok(Listing {
+                entries: vec![Entry::new(name, 0, Place::Broken(error))],
+                folders: Vec::new(),
+            }),
+            None => Err(error),
+        })
+    }
+
     fn list(&self, folder: &Pending) -> Result<Listing> {
         let (mut listing, mut is_empty) = (Listing::default(), true);
         for item in fs::read_dir(&folder.path)? {

@@ -78,6 +78,8 @@ impl Info {
 /// The outcome of a format's checks of a whole archive.
 #[derive(Default)]
 pub(crate) struct Checks {
+    /// How many threads the checks may use.
+    pub threads: usize,
     /// How many checksums matched.
     pub passed: usize,
     pub failures: Vec<crate::Error>,

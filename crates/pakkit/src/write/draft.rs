@@ -37,7 +37,7 @@ pub struct Draft {
     pub(crate) entries: Vec<Entry>,
     /// The entries were read from a folder, so some may be a format's sidecar files.
     pub(crate) is_from_folder: bool,
-    pub(super) original: Option<Archive>,
+    pub(crate) original: Option<Archive>,
     pub(super) encoding: Encoding,
     pub(super) limits: Limits,
     /// What was noticed while the entries were gathered.

@@ -203,7 +203,12 @@ impl Review {
                 format!("{title} has no folders; move the file to the top or rename it"),
             );
         }
-        if rules.keeps_folder_records && entry.kind != Kind::Folder && entry.size == 0 && is_new && matches!(bytes.last(), Some(b'/' | b'\\')) {
+        if rules.keeps_folder_records
+            && entry.kind != Kind::Folder
+            && entry.size == 0
+            && is_new
+            && matches!(bytes.last(), Some(b'/' | b'\\'))
+        {
             self.violation(name, format!("{title} takes an empty entry whose name ends in a slash for a folder; rename it"));
         }
         match rules.alphabet {

@@ -156,8 +156,11 @@ fn switch(target: &Target, temporary: Temporary, written: Written) -> Result<()>
     temporary.keep();
     let old_parts =
         target.old_parts.iter().filter_map(|name| find_on_disk(folder, &[name.as_bytes()]));
-    let old_parts: Vec<PathBuf> =
-        old_parts.filter(|old| new_parts.iter().all(|new| new.path() != old)).collect();
+    let old_parts: Vec<PathBuf> = old_parts
+        .filter(|old| {
+            !written.kept_parts.contains(old) && new_parts.iter().all(|new| new.path() != old)
+        })
+        .collect();
     new_parts.into_iter().for_each(Temporary::keep);
     platform::sync_folder(folder).map_err(|error| saved_but_not_synced(&error))?;
     for path in old_parts {
@@ -222,8 +225,14 @@ pub(super) fn write(
 ) -> Result<Written> {
     let writer = plan.format.writer()?;
     let progress = job.start(plan.archive.total_size());
-    let settings =
-        Settings { target, rules: writer.rules(), encoding: plan.encoding, progress, extends };
+    let settings = Settings {
+        target,
+        rules: writer.rules(),
+        encoding: plan.encoding,
+        progress,
+        original: plan.original.as_ref(),
+        extends,
+    };
     let mut sink =
         Sink::new(file, extends.map_or(0, |archive| archive.index().source.len()), &settings);
     writer.write(&plan.archive, &mut sink)?;

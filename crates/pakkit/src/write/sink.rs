@@ -20,6 +20,8 @@ pub(super) struct Settings<'a> {
     pub rules: Rules,
     pub encoding: Encoding,
     pub progress: Progress,
+    /// The archive that is being edited.
+    pub original: Option<&'a Archive>,
     /// When appending: the archive whose file is being written.
     pub extends: Option<&'a Archive>,
 }
@@ -43,6 +45,8 @@ pub(super) struct Written {
     /// When appending: how many of the old bytes are still in use.
     pub reused: u64,
     pub parts: Vec<Part>,
+    /// The old archive's parts that the new one uses as they are.
+    pub kept_parts: Vec<PathBuf>,
 }
 
 /// A further file of the archive, still under its temporary name.
