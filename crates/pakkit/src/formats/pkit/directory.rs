@@ -1,0 +1,69 @@
+//! Laying out the slots and the records.
+
+use pkit::layout::{self, Contents, Key, LINK_UNIT, Record, SLOT_LEN};
+
+use crate::entry::Entry;
+use crate::error::{Error, Result};
+
+/// All that the names alone decide, which includes the length.
+pub(super) struct Directory<'a> {
+    entries: &'a [Entry],
+    pub slot_count: u32,
+    pub len: u64,
+    /// The link to each entry's record.
+    links: Vec<u32>,
+}
+
+impl<'a> Directory<'a> {
+    pub fn new(entries: &'a [Entry]) -> Result<Self> {
+        let narrow = |number: u64| {
+            u32::try_from(number).map_err(|_| {
+                Error::refused("the directory would outgrow the format's limit of 16 GiB")
+                    .advise("split the entries over several packs")
+            })
+        };
+        // With two slots for each entry, four lookups in five read a single record.
+        let slot_count = narrow(2 * entries.len() as u64)?.max(1);
+        let mut len = u64::from(slot_count) * SLOT_LEN;
+        let mut links = Vec::with_capacity(entries.len());
+        for entry in entries {
+            links.push(narrow(len / LINK_UNIT)?);
+            len += Record::len_for(entry.name.len()) as u64;
+        }
+        Ok(Self { entries, slot_count, len, links })
+    }
+
+    /// The directory's bytes, given the contents of the entry at each position.
+    pub fn to_bytes(&self, contents: impl Fn(usize) -> Contents) -> Vec<u8> {
+        let name = |at: u32| self.entries[at as usize].name.as_bytes();
+        let mut filed: Vec<(u32, u32)> = (0..self.entries.len() as u32)
+            .map(|at| (Key::of(name(at)).slot(self.slot_count), at))
+            .collect();
+        filed.sort_unstable_by(|&(a_slot, a), &(b_slot, b)| {
+            let by_key = || Key::of(name(a)).compare(Key::of(name(b)));
+            a_slot.cmp(&b_slot).then_with(by_key).then_with(|| name(a).cmp(name(b)))
+        });
+
+        let mut bytes = vec![0; self.len as usize];
+        let mut children = vec![[0; 2]; self.entries.len()];
+        let mut trees = filed.chunk_by(|a, b| a.0 == b.0).peekable();
+        for (number, slot) in (0..self.slot_count).zip(bytes.as_chunks_mut().0) {
+            let members = trees.next_if(|members| members[0].0 == number).unwrap_or_default();
+            *slot = layout::slot(number, self.plant(members, &mut children));
+        }
+        for (at, (entry, children)) in self.entries.iter().zip(children).enumerate() {
+            let record = Record { contents: contents(at), children, name: entry.name.as_bytes() };
+            record.write(&mut bytes[self.links[at] as usize * LINK_UNIT as usize..]);
+        }
+        bytes
+    }
+
+    /// Links the sorted members of a slot into a balanced tree, so that even names made to collide
+    /// are found in a few steps. Returns the link to its root.
+    fn plant(&self, members: &[(u32, u32)], children: &mut [[u32; 2]]) -> u32 {
+        let (before, rest) = members.split_at(members.len() / 2);
+        let [(_, root), after @ ..] = rest else { return 0 };
+        children[*root as usize] = [self.plant(before, children), self.plant(after, children)];
+        self.links[*root as usize]
+    }
+}

@@ -1,0 +1,77 @@
+//! Our own format, for games. docs/pkit-format.md specifies it and the `pkit` crate parses it.
+
+mod directory;
+mod read;
+mod twins;
+mod write;
+
+use pkit::layout::{self, MAX_ALIGNMENT, SIGNATURE};
+pub(crate) use read::{Pack, to_entry};
+
+use super::{Checks, Handler, Info, Match, Probe};
+use crate::archive::{Archive, Index, Source};
+use crate::attributes::{Attribute, Role};
+use crate::codecs::Codec;
+use crate::codecs::lz4::LZ4;
+use crate::codecs::zstd::ZSTD;
+use crate::error::Result;
+use crate::write::Writer;
+
+pub(super) const FORMATS: &[&dyn Handler] = &[&Pkit];
+
+pub(crate) const ID: &str = "pkit";
+
+/// Enough for any scalar or 128-bit vector to be used in place.
+const USUAL_ALIGNMENT: u16 = 16;
+
+static ALIGNMENT: Attribute = Attribute::integer("pkit.alignment", 1, MAX_ALIGNMENT as i64)
+    .role(Role::Incidental)
+    .usually("16");
+
+static METHODS: [(u16, &Codec); 2] = [(layout::LZ4, &LZ4), (layout::ZSTD, &ZSTD)];
+
+static INFO: Info = Info {
+    id: ID,
+    title: "pakkit pack",
+    extensions: &["pkit"],
+    archive_attributes: &[&ALIGNMENT],
+    ..Info::FOLDER
+};
+
+struct Pkit;
+
+impl Handler for Pkit {
+    fn info(&self) -> &Info {
+        &INFO
+    }
+
+    fn probe(&self, probe: &Probe) -> Option<Match> {
+        if !probe.head.starts_with(SIGNATURE) {
+            return None;
+        }
+        match Pack::open(probe.source.clone()) {
+            Ok(_) => Match::by_signature("PKIT", true),
+            Err(error) => Match::likely(format!("it begins with PKIT, but: {error}")),
+        }
+    }
+
+    fn index(&self, source: &Source, index: &mut Index) -> Result<()> {
+        let pack = Pack::open(source.clone())?;
+        index.attributes.set_integer(&ALIGNMENT, pack.alignment());
+        match index.wanted.take() {
+            Some(name) => pack.list_one(&name, index),
+            None => pack.list(index),
+        }
+    }
+
+    fn check(&self, archive: &Archive, checks: &mut Checks) {
+        // Listing has compared the directory's checksum, and reported a mismatch.
+        if archive.problems().is_empty() {
+            checks.record(Pack::open(archive.index().source.clone()).and_then(|pack| pack.check()));
+        }
+    }
+
+    fn writer(&self) -> Option<&dyn Writer> {
+        Some(self)
+    }
+}

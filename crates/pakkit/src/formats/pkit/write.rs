@@ -1,0 +1,112 @@
+//! Writing a pack, or an update after its end: the directory, then the contents.
+
+use pkit::layout::{Contents, Header, LINK_UNIT, MAX_NAME, STORED};
+
+use super::directory::Directory;
+use super::{ALIGNMENT, METHODS, Pkit, USUAL_ALIGNMENT, twins};
+use crate::archive::Archive;
+use crate::attributes::Attributes;
+use crate::codecs::Codec;
+use crate::codecs::lz4::LZ4;
+use crate::codecs::zstd::ZSTD;
+use crate::error::{Error, Result};
+use crate::write::{Alphabet, Body, Draft, Framing, Review, Rules, Sink, Writer};
+
+/// LZ4 comes first: it decodes faster than a disk delivers, and the `pkit` crate reads it unaided.
+static CODECS: [&Codec; 2] = [&LZ4, &ZSTD];
+
+impl Writer for Pkit {
+    fn rules(&self) -> Rules {
+        Rules {
+            max_name: MAX_NAME,
+            alphabet: Alphabet::Utf8,
+            allows_repeats: false,
+            max_entries: u32::MAX.into(),
+            codecs: &CODECS,
+            can_append: true,
+            ..Rules::OPEN
+        }
+    }
+
+    fn prepare(&self, draft: &mut Draft, review: &mut Review) {
+        let alignment = alignment(&draft.attributes);
+        if !alignment.is_power_of_two() {
+            let next = alignment.next_power_of_two();
+            review.violation(
+                None,
+                format!("the alignment {alignment} is no power of two; try {next}"),
+            );
+        }
+        draft.attributes.set_integer(&ALIGNMENT, alignment);
+    }
+
+    fn write(&self, archive: &Archive, sink: &mut Sink) -> Result<()> {
+        let (entries, alignment) = (archive.entries(), alignment(archive.attributes()));
+        let directory = Directory::new(entries)?;
+        sink.reserve_header(Header::LEN as u64)?;
+        sink.align(LINK_UNIT)?;
+        let directory_offset = sink.reserve(directory.len)?;
+
+        let (mut unique, mut body_of) = (Vec::new(), vec![None; entries.len()]);
+        let originals = twins::find(archive, sink.threads());
+        for &original in originals.iter().filter(|&&at| entries[at].size > 0) {
+            body_of[original].get_or_insert_with(|| {
+                unique.push(&entries[original]);
+                unique.len() - 1
+            });
+        }
+        let bodies = sink.put_entries(archive, &unique, &Summed { alignment })?;
+        if bodies.iter().any(|body| !body.offset.is_multiple_of(alignment.into())) {
+            return Err(Error::refused("the entries that stay in place lack this alignment")
+                .advise("save it without --append"));
+        }
+
+        let bytes = directory.to_bytes(|at| {
+            let body = body_of[originals[at]].map(|number| &bodies[number]);
+            body.map_or_else(Contents::default, |body| contents(body, entries[at].size))
+        });
+        sink.patch(directory_offset, &bytes)?;
+        let header = Header {
+            alignment,
+            directory_offset,
+            directory_len: directory.len,
+            entry_count: entries.len() as u32,
+            slot_count: directory.slot_count,
+            directory_crc32: crc32fast::hash(&bytes),
+        };
+        sink.put_header(header.to_bytes().into())
+    }
+}
+
+fn alignment(attributes: &Attributes) -> u16 {
+    attributes
+        .integer(&ALIGNMENT)
+        .and_then(|stated| stated.try_into().ok())
+        .unwrap_or(USUAL_ALIGNMENT)
+}
+
+fn contents(body: &Body, size: u64) -> Contents {
+    let method = METHODS.iter().find(|(_, codec)| body.codec.is_some_and(|own| own.id == codec.id));
+    Contents {
+        crc32: body.crc32,
+        offset: body.offset,
+        stored_size: body.len,
+        size,
+        method: method.map_or(STORED, |(number, _)| *number),
+    }
+}
+
+/// Aligned contents with a checksum.
+struct Summed {
+    alignment: u16,
+}
+
+impl Framing for Summed {
+    fn alignment(&self) -> u64 {
+        self.alignment.into()
+    }
+
+    fn needs_crc32(&self) -> bool {
+        true
+    }
+}
