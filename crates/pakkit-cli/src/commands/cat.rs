@@ -2,7 +2,11 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::PathBuf;
 
-use super::source::SourceFlags;
+use pakkit::Archive;
+use pakkit::game::Game;
+
+use super::game::report_doubts;
+use super::source::{SourceFlags, typed_name};
 use crate::context::Context;
 use crate::output::{Outcome, Status};
 
@@ -28,18 +32,32 @@ pub struct Cat {
 impl Cat {
     pub fn run(self, context: &mut Context) -> Outcome {
         let name = self.entry.as_encoded_bytes();
-        let mut reader: Box<dyn Read> = if self.flags.is_game() {
-            let game = self.flags.open(context, &self.source)?;
-            Box::new(game.reader(game.resolve(name)?)?)
-        } else {
-            Box::new(self.flags.opener(context).open_entry(&self.source, name)?)
+        let game = self.flags.open_game(context, &self.source)?;
+        let status = game.as_ref().map_or(Status::Done, report_doubts);
+        let mut reader: Box<dyn Read> = match game {
+            Some(game) => {
+                let (archive, index) = locate(&game, &self.entry)?;
+                Box::new(archive.reader(index)?)
+            }
+            None => Box::new(self.flags.opener(context).open_entry(&self.source, name)?),
         };
         if io::stdout().is_terminal() {
             show_as_text(&mut reader, &mut context.out)?;
         } else {
             io::copy(&mut reader, &mut context.out)?;
         }
-        Ok(Status::Done)
+        Ok(status)
+    }
+}
+
+/// The copy that `which` names, or the entry at a position in the game's listing.
+fn locate(game: &Game, entry: &OsString) -> pakkit::Result<(Archive, usize)> {
+    let position = entry.to_str().and_then(|entry| entry.strip_prefix('#')?.parse().ok());
+    match position {
+        Some(position) => Ok((game.merged(), position)),
+        None => {
+            game.which(typed_name(entry)).loaded().map(|copy| (copy.archive.clone(), copy.index))
+        }
     }
 }
 

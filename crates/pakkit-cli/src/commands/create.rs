@@ -1,9 +1,11 @@
 use std::path::PathBuf;
 
 use pakkit::FolderOptions;
+use pakkit::game::{self, Engine, Launch};
 
+use super::game::report_while_packing;
 use crate::context::Context;
-use crate::output::{self, Outcome};
+use crate::output::{self, Outcome, Status};
 use crate::saving::NewFileFlags;
 
 /// Pack a folder's contents into a new archive
@@ -11,6 +13,9 @@ use crate::saving::NewFileFlags;
 #[command(
     after_help = "The folder's own name is not part of the entries' names. Patterns in a .pakignore file in the
 folder work like --exclude. The same files always give the same bytes.
+
+With --engine, the new archive is linted. It is written even if there is a lint error, but the exit
+status is then 1.
 
 Examples:
   pakkit create pak1.pak mymod
@@ -29,6 +34,9 @@ pub struct Create {
     /// Take names and order from the files alone, even if there is a .pakkit-manifest
     #[arg(long)]
     no_manifest: bool,
+    /// Lint the new archive for this engine
+    #[arg(long, value_name = "ID", value_parser = Engine::by_id)]
+    engine: Option<Engine>,
     #[command(flatten)]
     flags: NewFileFlags,
 }
@@ -47,6 +55,8 @@ impl Create {
         let options = self.exclude.iter().fold(options, FolderOptions::exclude);
         let folder = context.opener().folders(options).open(&self.folder)?;
         let plan = self.flags.plan_copy(folder, &self.archive)?;
-        self.flags.save(context, plan, &self.archive)
+        let lint = |engine| game::lint(plan.preview(), &self.archive, &Launch::new(engine));
+        let status = self.engine.map_or(Status::Done, |engine| report_while_packing(&lint(engine)));
+        Ok(self.flags.save(context, plan, &self.archive)?.max(status))
     }
 }

@@ -3,8 +3,10 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use pakkit::game::{Game, Launch};
 use pakkit::{Archive, Format, Opener, Patterns};
 
+use super::game::GameFlags;
 use crate::context::Context;
 use crate::output::{self, Failure, Status};
 
@@ -17,12 +19,25 @@ pub struct SourceFlags {
     /// Read the source as this format, instead of telling by content
     #[arg(long, value_name = "ID", value_parser = Format::by_id)]
     input_format: Option<Format>,
+    #[command(flatten)]
+    game: GameFlags,
 }
 
 impl SourceFlags {
     /// Whether the source is a game, to be seen as its engine does.
     pub fn is_game(&self) -> bool {
-        false
+        self.game.is_given()
+    }
+
+    /// How the game at `path` is started, if the source is one.
+    pub fn launch(&self, path: &Path) -> Result<Option<Launch>, Failure> {
+        self.is_game().then(|| self.game.launch(path)).transpose()
+    }
+
+    /// The game at `path`, if the source is one.
+    pub fn open_game(&self, context: &Context, path: &Path) -> Result<Option<Game>, Failure> {
+        let open = |launch| Game::open_with(path, &launch, context.limits, &context.job());
+        Ok(self.launch(path)?.map(open).transpose()?)
     }
 
     pub fn opener(&self, context: &Context) -> Opener {
@@ -33,7 +48,10 @@ impl SourceFlags {
 
     /// Opens an archive, a folder or a game.
     pub fn open(&self, context: &Context, address: &Path) -> Result<Archive, Failure> {
-        Ok(self.opener(context).open(address)?)
+        match self.open_game(context, address)? {
+            Some(game) => Ok(game.merged()),
+            None => Ok(self.opener(context).open(address)?),
+        }
     }
 }
 

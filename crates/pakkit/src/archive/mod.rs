@@ -72,6 +72,10 @@ pub(crate) enum Origin {
     Folder {
         extracted_from: Option<Format>,
     },
+    /// The winning files of a game, which may keep the names and order of one format.
+    Game {
+        like: Option<Format>,
+    },
     Nested {
         parent: Archive,
         index: usize,
@@ -221,6 +225,7 @@ impl Archive {
     pub(crate) fn native_format(&self) -> Option<Format> {
         match self.origin() {
             Origin::Folder { extracted_from } => *extracted_from,
+            Origin::Game { like } => *like,
             _ => self.format(),
         }
     }

@@ -1,11 +1,39 @@
+//! The commands that see a game as its engine does.
+
+mod conflicts;
+mod flags;
+mod lint;
+mod order;
+mod which;
+
+pub use flags::GameFlags;
+pub use lint::report_while_packing;
+use pakkit::game::Game;
+
 use crate::context::Context;
-use crate::output::Outcome;
+use crate::output::{self, Outcome, Status};
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Order(order::Order),
+    Which(which::Which),
+    Conflicts(conflicts::Conflicts),
+    Lint(lint::Lint),
+}
 
 impl Command {
-    pub fn run(self, _: &mut Context) -> Outcome {
-        match self {}
+    pub fn run(self, context: &mut Context) -> Outcome {
+        match self {
+            Self::Order(command) => command.run(context),
+            Self::Which(command) => command.run(context),
+            Self::Conflicts(command) => command.run(context),
+            Self::Lint(command) => command.run(context),
+        }
     }
+}
+
+/// Prints what casts doubt on a report, and gives the status that this calls for.
+pub fn report_doubts(game: &Game) -> Status {
+    output::warnings(game.warnings());
+    output::errors(game.problems())
 }

@@ -1,0 +1,91 @@
+//! Every path that has more than one copy, and a summary of who overrides whom.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::{Engine, Game, Resolution};
+use crate::archive::Buffers;
+use crate::error::Error;
+use crate::job::Job;
+use crate::json::object;
+use crate::parallel;
+
+/// All the overridden paths of a game.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Conflicts {
+    /// The engine whose rules applied.
+    pub engine: Engine,
+    /// Who overrides whom, the pair with the most paths first.
+    pub overrides: Vec<Override>,
+    /// One for each path, sorted. These do not list ignored copies or patches.
+    pub conflicts: Vec<Resolution>,
+    /// See [`Game::problems`].
+    pub problems: Vec<Error>,
+}
+
+/// How often one pack or folder hides the files of another.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Override {
+    /// The source whose copies are loaded.
+    pub winner: String,
+    /// The source whose copies are hidden.
+    pub hidden: String,
+    /// How many copies are hidden.
+    pub paths: usize,
+    /// How many of those are the same as the winner's.
+    pub identical: usize,
+}
+
+object!(Conflicts, |report| {
+    "engine": report.engine,
+    "overrides": report.overrides,
+    "conflicts": report.conflicts,
+    "problems": report.problems,
+});
+object!(Override, |pair| {
+    "winner": pair.winner,
+    "hidden": pair.hidden,
+    "paths": pair.paths,
+    "identical": pair.identical,
+});
+
+impl Game {
+    /// Every path with more than one copy. Copies of equal size are read and compared.
+    pub fn conflicts(&self, job: &Job) -> Conflicts {
+        let mut contests = self.contests();
+        contests.retain(|contest| contest.spots.len() > 1 && !self.is_cumulative(contest));
+        let mut conflicts =
+            parallel::map(job.thread_count(), &contests, |buffers: &mut Buffers, contest| {
+                let path = self.request_for(contest.spots[0]);
+                self.resolve(path[..].into(), &contest.spots, buffers)
+            });
+        conflicts.sort_by(|a, b| a.path.cmp(&b.path));
+        let (engine, problems) = (self.engine(), self.problems.clone());
+        Conflicts { engine, overrides: overrides(&conflicts), conflicts, problems }
+    }
+}
+
+fn overrides(conflicts: &[Resolution]) -> Vec<Override> {
+    let mut counts: BTreeMap<(&str, &str), (usize, usize)> = BTreeMap::new();
+    for conflict in conflicts {
+        let Some(winner) = &conflict.winner else { continue };
+        for copy in &conflict.hidden {
+            let (paths, identical) = counts.entry((&winner.source, &copy.source)).or_default();
+            *paths += 1;
+            *identical += usize::from(copy.identical);
+        }
+    }
+    let mut pairs: Vec<Override> = counts
+        .into_iter()
+        .map(|((winner, hidden), (paths, identical))| Override {
+            winner: winner.into(),
+            hidden: hidden.into(),
+            paths,
+            identical,
+        })
+        .collect();
+    pairs.sort_by_key(|pair| Reverse(pair.paths));
+    pairs
+}

@@ -1,0 +1,131 @@
+//! Checks on each entry's path.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::{Check, Rule};
+use crate::game::profiles::{Repeats, pack_folder};
+use crate::name::{Name, without_root};
+
+/// A PAK record has 56 bytes for the name and its closing NUL.
+const LONGEST_IN_PAK: usize = 55;
+
+const STRAY_NAMES: &str = "thumbs.db desktop.ini .ds_store __macosx .git .gitignore .gitattributes .svn .hg .vscode .idea";
+const STRAY_ENDINGS: &str =
+    "~ .bak .tmp .swp .orig .psd .xcf .kra .blend .blend1 .rmf .rmx .jmf .jmx .vmx .prt .autosave";
+
+impl Check<'_> {
+    pub(super) fn names(&mut self) {
+        let entries = self.archive.entries();
+        let mut seen: HashMap<Cow<[u8]>, &Name> = HashMap::with_capacity(entries.len());
+        for name in entries.iter().map(|entry| &entry.name) {
+            let lower = name.as_bytes().to_ascii_lowercase();
+            if is_stray(&lower) {
+                if self.is_packed {
+                    let message = "this is an editor's or the system's file, which only makes the \
+                                   pack larger; leave it out with --exclude or .pakignore";
+                    self.report_entry(Rule::STRAY_FILE, name, message);
+                }
+                continue;
+            }
+            self.spelling(name);
+            if self.is_packed {
+                self.kind_of_file(name, &lower);
+            }
+            let key = self.profile.in_packs.fold(lower.into());
+            if let Some(earlier) = seen.insert(key, name) {
+                self.clash(earlier, name);
+            }
+        }
+    }
+
+    fn spelling(&mut self, name: &Name) {
+        let (bytes, profile) = (name.as_bytes(), self.profile);
+        let (longest, holder) = match self.is_pak() {
+            true => (LONGEST_IN_PAK, "a PAK"),
+            false => (profile.max_path, profile.title),
+        };
+        if bytes.len() > longest {
+            let message = format!(
+                "the path has {} bytes and {holder} takes {longest}, so it cannot be loaded by \
+                 its full name; shorten it",
+                bytes.len()
+            );
+            let finding = Rule::LONG_PATH.at(self.source, message).about(name);
+            // Only some of an engine's callers have a buffer this short.
+            self.findings.push(if self.is_pak() { finding } else { finding.softened() });
+        }
+        if !bytes.is_ascii() && profile.id != "starbound" {
+            let message = "the engine compares bytes in no set encoding, so this is found on some \
+                           systems and not on others; use ASCII";
+            self.report_entry(Rule::NON_ASCII_NAME, name, message);
+        }
+        let has_dots = || bytes.split(|byte| b"/\\".contains(byte)).any(|step| step == b"..");
+        let obstacle = if without_root(bytes).len() < bytes.len() || has_dots() {
+            Some("the engine never asks for a path that starts with / or ./ or has .. in it")
+        } else if bytes.contains(&b'\\') && !profile.in_packs.ignores_slashes {
+            Some("the engine asks with /, and does not take \\ for the same")
+        } else {
+            (profile.refuses)(bytes)
+        };
+        if let Some(obstacle) = obstacle {
+            let message = format!("{obstacle}, so this is never found; rename it");
+            self.report_entry(Rule::UNREACHABLE_NAME, name, message);
+        }
+        let (minds_case, place) = match self.is_packed {
+            true => (!profile.in_packs.ignores_case, "in this engine's packs"),
+            false => (!profile.ignores_case_on_disk, "for loose files on Linux"),
+        };
+        // What lies at the top of a game's folder is mostly for people to read.
+        let is_asset = self.is_packed || bytes.contains(&b'/');
+        if minds_case && is_asset && bytes.iter().any(u8::is_ascii_uppercase) {
+            let message = format!(
+                "letter case matters {place}, so a request in lower case does not find this; \
+                 rename it to lower case"
+            );
+            self.report_entry(Rule::NAME_CASE, name, message);
+        }
+    }
+
+    fn kind_of_file(&mut self, name: &Name, lower: &[u8]) {
+        let ends_in = |endings: &[&str]| endings.iter().any(|end| lower.ends_with(end.as_bytes()));
+        let (rule, message) = match self.profile.id {
+            "goldsrc" | "quake2" | "source" if ends_in(&[".dll", ".so", ".dylib"]) => (
+                Rule::PACKED_LIBRARY,
+                "the system loads libraries from disk, so one in a pack may not load; ship it loose",
+            ),
+            "goldsrc" if ends_in(&[".wad"]) => (
+                Rule::PACKED_WAD,
+                "editors and map compilers cannot open a texture WAD in a pack, and players expect \
+                 it beside the pack; ship it loose",
+            ),
+            "ioquake3" if pack_folder::is_players_own(lower) => (
+                Rule::PACKED_SETTINGS,
+                "ioquake3 does not read this file from a pack; ship it loose or under another name",
+            ),
+            _ => return,
+        };
+        self.report_entry(rule, name, message);
+    }
+
+    fn clash(&mut self, earlier: &Name, name: &Name) {
+        let fold = |name: &'_ Name| self.profile.in_packs.fold(name.as_bytes().into()).into_owned();
+        let outcome = match self.profile.repeats {
+            _ if !self.is_packed || fold(earlier) != fold(name) => "only one survives on Windows",
+            Repeats::FirstWins => "only the first is ever loaded",
+            Repeats::LastWins => "only the last is ever loaded",
+            Repeats::Undefined => "which of them is loaded is undefined",
+        };
+        let message = format!("it clashes with {earlier}, and {outcome}; rename or remove one");
+        self.report_entry(Rule::NAME_CLASH, name, message);
+    }
+}
+
+fn is_stray(lower: &[u8]) -> bool {
+    let is_stray_step = |step: &[u8]| {
+        step.starts_with(b"._") || STRAY_NAMES.split(' ').any(|name| step == name.as_bytes())
+    };
+    STRAY_ENDINGS.split(' ').any(|ending| lower.ends_with(ending.as_bytes()))
+        || lower.split(|byte| b"/\\".contains(byte)).any(is_stray_step)
+}
