@@ -43,6 +43,11 @@ pub(crate) trait Framing: Sync {
         false
     }
 
+    /// Whether compressing `size` bytes to `encoded_len` is worth it. If not, they are stored.
+    fn pays(&self, size: u64, encoded_len: u64) -> bool {
+        encoded_len < size
+    }
+
     /// Appends what goes before the contents. Its length may depend on `entry` alone, and
     /// `body.offset` is not known yet.
     fn header(&self, _entry: &Entry, _body: &Body, _out: &mut Vec<u8>) -> Result<()> {
@@ -244,7 +249,7 @@ impl Packer<'_> {
         let Some(encode) = encoding.codec.and_then(|codec| codec.encode) else { return Ok(None) };
         encoded.clear();
         encode(Chunk { bytes: &out[start..], is_last: true, level: encoding.level }, encoded)?;
-        if encoded.len() >= out.len() - start {
+        if !self.framing.pays((out.len() - start) as u64, encoded.len() as u64) {
             return Ok(None);
         }
         out.truncate(start);
@@ -272,7 +277,7 @@ impl Packer<'_> {
                     self.put_stream(self.archive.open_reader(entry)?, entry.size, codec, sink)
                 };
                 match put(self.settings.encoding.codec, sink)? {
-                    body if body.codec.is_some() && body.len >= entry.size => {
+                    body if body.codec.is_some() && !self.framing.pays(entry.size, body.len) => {
                         sink.rewind(body.offset)?;
                         put(None, sink)?
                     }
