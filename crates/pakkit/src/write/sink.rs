@@ -1,12 +1,14 @@
 //! What a format's writer writes to.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::Rules;
 use super::draft::Encoding;
+use super::{Rules, Stamp};
+use crate::archive::parts::find_on_disk;
 use crate::archive::source::BUFFER;
-use crate::archive::{Archive, folder_of};
+use crate::archive::{Archive, Source, Window, folder_of};
 use crate::error::{Error, Result};
 use crate::job::Progress;
 use crate::name::Name;
@@ -125,9 +127,9 @@ impl<'a> Sink<'a> {
     }
 
     /// The bytes written so far, for a format that ends with a checksum of them.
-    pub fn written(&mut self) -> Result<crate::Source> {
+    pub fn written(&mut self) -> Result<Source> {
         self.flush()?;
-        crate::Source::from_file(self.file.try_clone()?)?.slice(0, self.flushed)
+        Source::from_file(self.file.try_clone()?)?.slice(0, self.flushed)
     }
 
     /// How many threads the writer may use for work of its own.
@@ -140,12 +142,42 @@ impl<'a> Sink<'a> {
         Ok(self.target()?.file_name().unwrap_or_default().as_encoded_bytes().into())
     }
 
-    /// Whether a file of this name lies beside the archive. A live part is never overwritten,
-    /// since several renames cannot happen as one.
-    pub fn is_part_name_taken(&self, name: &Name) -> Result<bool> {
-        let found =
-            crate::archive::parts::find_on_disk(folder_of(self.target()?), &[name.as_bytes()]);
-        Ok(found.is_some())
+    /// The archive that is being edited, if this is an edit.
+    pub fn original(&self) -> Option<&'a Archive> {
+        self.settings.original
+    }
+
+    /// The names of the files beside the archive, in lower case. A part must not take one of
+    /// them: a live part is never overwritten, since several renames cannot happen as one.
+    pub fn names_beside(&self) -> Result<BTreeSet<Vec<u8>>> {
+        let files = folder_of(self.target()?).read_dir()?;
+        files.map(|file| Ok(file?.file_name().as_encoded_bytes().to_ascii_lowercase())).collect()
+    }
+
+    /// Makes `file` a part of the new archive as it is, provided that it is still the file of
+    /// this name beside the archive. Says whether it is.
+    pub fn keep_part(&mut self, name: &Name, file: &Source) -> Result<bool> {
+        let Some(path) = find_on_disk(folder_of(self.target()?), &[name.as_bytes()]) else {
+            return Ok(false);
+        };
+        let is_same = Stamp::of(&Source::open(&path)?)? == Stamp::of(file)?;
+        self.outcome.kept_parts.extend(is_same.then_some(path));
+        Ok(is_same)
+    }
+
+    /// Drops the part that was written last in favour of the file of this name, provided that
+    /// they have the same bytes. Says whether they have.
+    pub fn keep_twin_of_last_part(&mut self, name: &Name) -> Result<bool> {
+        let path = folder_of(self.target()?).join(platform::os_string(name.as_bytes()));
+        let (Some(last), Ok(twin)) = (self.outcome.parts.last(), Source::open(&path)) else {
+            return Ok(false);
+        };
+        let is_twin = have_same_bytes(&Source::open(last.temporary.path())?, &twin)?;
+        if is_twin {
+            self.outcome.parts.pop();
+            self.outcome.kept_parts.push(path);
+        }
+        Ok(is_twin)
     }
 
     /// Lets `write` fill a further file beside the archive, under a name that is not taken.
@@ -205,4 +237,18 @@ impl<'a> Sink<'a> {
         }
         Ok(platform::write_all_at(self.file, bytes, offset)?)
     }
+}
+
+fn have_same_bytes(a: &Source, b: &Source) -> Result<bool> {
+    if a.len() != b.len() {
+        return Ok(false);
+    }
+    let (mut window_a, mut window_b) = (Window::default(), Window::default());
+    for offset in (0..a.len()).step_by(BUFFER) {
+        let len = (a.len() - offset).min(BUFFER as u64) as usize;
+        if window_a.read(a, offset, len)? != window_b.read(b, offset, len)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
