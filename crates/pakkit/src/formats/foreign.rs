@@ -131,3 +131,30 @@ pub(crate) fn explain(probe: &Probe) -> String {
         format!("{UNKNOWN}; ruled out: {titles}")
     }
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn no_file_of_the_corpus_has_two_claims_that_are_more_than_possible() {
+    use std::path::PathBuf;
+
+    let beside = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/corpus");
+    let root = std::env::var_os("PAKKIT_CORPUS").map_or(beside.into(), PathBuf::from);
+    let (mut pending, mut claimed, nowhere) = (vec![root], 0, Default::default());
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            pending.extend(path.read_dir().unwrap().map(|item| item.unwrap().path()));
+            continue;
+        }
+        let source = crate::Source::open(&path).unwrap();
+        let probe = Probe::new(&source, "x.bin", &nowhere).unwrap();
+        let ours = probe.claims().into_iter().map(|(_, claim)| claim);
+        let reasons: Vec<String> = ours
+            .chain(recognise(&probe).map(|foreign| foreign.claim))
+            .filter(|claim| claim.confidence > super::Confidence::Possible)
+            .map(|claim| claim.reason)
+            .collect();
+        assert!(reasons.len() <= 1, "{}: {reasons:?}", path.display());
+        claimed += reasons.len();
+    }
+    assert!(claimed >= 50, "only {claimed} files were claimed");
+}

@@ -178,19 +178,12 @@ impl Handler for Arc {
             match Member::read(probe.source, offset, &mut window) {
                 Ok(None) => break,
                 Ok(Some(member)) if member.is_plausible() => offset = member.end(),
-                _ => {
-                    let reason =
-                        "it begins with an ARC header, but the chain of members breaks off";
-                    let is_convincing = offset > first.end()
-                        || first.mtime.is_some()
-                            && first.name.as_bytes().is_ascii()
-                            && first.packed_size <= first.size.saturating_mul(2);
-                    return if is_convincing {
-                        Match::likely(reason)
-                    } else {
-                        Match::possible(reason)
-                    };
+                _ if offset > first.end() => {
+                    return Match::likely("it is a chain of ARC members, which breaks off");
                 }
+                // Compiled terminfo files begin 1A 01, and then what reads as a one-letter name.
+                _ if first.method == 1 && first.name.len() == 1 => return None,
+                _ => return Match::possible("it begins with an ARC header, but no other follows"),
             }
         }
         // An information record has no name to vouch for it.

@@ -14,7 +14,7 @@ use std::collections::HashMap;
 use super::bif::Resource;
 use super::shelf::Shelf;
 use super::{LOCATOR, TILESET, TYPE, file_name};
-use crate::archive::{Index, Source};
+use crate::archive::{Archive, Index, Locator, Source, Stored, Window};
 use crate::attributes::{Attribute, Role};
 use crate::entry::{Entry, Place};
 use crate::error::{Error, ErrorKind, Result};
@@ -141,6 +141,22 @@ fn find(name: &Name, index: &Index) -> Result<(Name, Source)> {
         .advise("open the KEY in the game's folder, with its BIFs in place"))
 }
 
+/// GemRB's own games have a KEY that only names resources. It is sound, but nothing can be read.
+struct NoBifs;
+
+impl Locator for NoBifs {
+    fn locate<'a>(
+        &'a self,
+        _: &'a Archive,
+        _: &Entry,
+        _: u64,
+        _: &mut Window,
+    ) -> Result<Stored<'a>> {
+        Err(Error::new(ErrorKind::NotFound, "the KEY lists no BIF to hold it")
+            .advise("look for a loose file of this name in the game's folders"))
+    }
+}
+
 impl Handler for Key {
     fn info(&self) -> &Info {
         &INFO
@@ -182,6 +198,9 @@ impl Handler for Key {
             let found = bif.as_ref().map_err(Error::clone);
             let mut entry = match found.and_then(|bif| Ok((bif.place, bif.get(locator, kind)?))) {
                 Ok((place, resource)) => shelf.entry(name, place, resource),
+                Err(_) if header.bifs == 0 => {
+                    Entry::new(name, 0, Place::Located { key: 0, len: 0 })
+                }
                 Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
                 Err(error) => Entry::new(name, 0, Place::Broken(error.at(offset))),
             };
@@ -192,7 +211,10 @@ impl Handler for Key {
             }
             index.push(entry)?;
         }
-        index.locator = Some(Box::new(shelf));
+        if header.bifs == 0 && !index.entries.is_empty() {
+            index.warnings.push("this KEY lists no BIFs, so it has names but no contents".into());
+        }
+        index.locator = Some(if header.bifs == 0 { Box::new(NoBifs) } else { Box::new(shelf) });
         Ok(())
     }
 }
