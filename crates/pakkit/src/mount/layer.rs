@@ -1,0 +1,93 @@
+//! What can be mounted.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::folder::Folder;
+use super::listed::Listed;
+use super::pkit::Pkit;
+use super::{File, path};
+use crate::archive::lookup::Likeness;
+use crate::archive::{Archive, Opener, Source};
+use crate::error::Result;
+use crate::name::without_root;
+
+/// Takes the name of something in a folder, and whether it is a folder itself.
+pub(super) type Add<'a> = &'a mut dyn FnMut(&[u8], bool);
+
+/// A pack or a folder. Paths are clean, and `None` means that it has no such file.
+pub(super) trait Layer: Send + Sync {
+    fn label(&self) -> &str;
+    fn size(&self, path: &[u8]) -> Result<Option<u64>>;
+    fn read(&self, path: &[u8]) -> Result<Option<Vec<u8>>>;
+    fn open(&self, path: &[u8]) -> Result<Option<File>>;
+    fn list(&self, folder: &[u8], add: Add) -> Result<()>;
+}
+
+pub(super) fn open(path: &Path) -> Result<Arc<dyn Layer>> {
+    if path.is_dir() {
+        return Ok(Arc::new(Folder::new(path)?));
+    }
+    // Any other format may have parts beside it, so it is opened by its path.
+    match Source::open(path) {
+        Ok(source) if Pkit::claims(&source) => of_source(source, &path.to_string_lossy()),
+        _ => of_archive(Archive::open(path)?),
+    }
+}
+
+pub(super) fn of_source(source: Source, label: &str) -> Result<Arc<dyn Layer>> {
+    if Pkit::claims(&source) {
+        return Ok(Arc::new(Pkit::new(source, label)?));
+    }
+    of_archive(Opener::new().open_source(source, label)?)
+}
+
+pub(super) fn of_archive(archive: Archive) -> Result<Arc<dyn Layer>> {
+    Ok(Arc::new(Listed::new(archive)?))
+}
+
+/// Whether a stored name with the same key as `path` differs only in its slashes or its root.
+pub(super) fn has_same_case(stored: &[u8], path: &[u8]) -> bool {
+    Likeness::of(stored, path) != Likeness::OtherCase
+}
+
+/// A pack's clean names in order, made when one of its folders is first listed.
+#[derive(Default)]
+pub(super) struct SortedNames(OnceLock<Result<Vec<Box<[u8]>>>>);
+
+impl SortedNames {
+    pub fn list(
+        &self,
+        open: impl FnOnce() -> Result<Archive>,
+        folder: &[u8],
+        add: Add,
+    ) -> Result<()> {
+        let names = self.0.get_or_init(|| open().map(|archive| sorted(&archive)));
+        let names = names.as_ref().map_err(Clone::clone)?;
+        let prefix = if folder.is_empty() { Vec::new() } else { [folder, b"/"].concat() };
+        let mut rest = &names[names.partition_point(|name| **name < *prefix)..];
+        while let Some(first) = rest.first().filter(|name| name.starts_with(&prefix)) {
+            let (step, is_folder) = path::first_step(&first[prefix.len()..]);
+            add(step, is_folder);
+            let count = match first.get(..prefix.len() + step.len() + 1) {
+                Some(inner) => rest.partition_point(|name| name.starts_with(inner)),
+                None => 1,
+            };
+            rest = &rest[count..];
+        }
+        Ok(())
+    }
+}
+
+/// Leaves out the names that no path leads to, such as `../x` and `a//b`.
+fn sorted(archive: &Archive) -> Vec<Box<[u8]>> {
+    let names =
+        archive.entries().iter().filter(|entry| Listed::serves(entry)).filter_map(|entry| {
+            let name = without_root(entry.name.as_bytes());
+            let clean = path::clean(name).ok()?;
+            (clean.len() == name.len() && !name.is_empty()).then(|| clean.into())
+        });
+    let mut names: Vec<Box<[u8]>> = names.collect();
+    names.sort_unstable();
+    names
+}
