@@ -19,7 +19,7 @@ pub enum ErrorKind {
 }
 
 /// A cause, with the offset at which it showed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     /// What sort of thing went wrong.
     pub kind: ErrorKind,
@@ -45,6 +45,16 @@ impl Error {
 
     pub(crate) fn limit(cause: impl Into<String>) -> Self {
         Self::new(ErrorKind::Limit, cause)
+    }
+
+    pub(crate) fn at(mut self, offset: usize) -> Self {
+        self.offset.get_or_insert(offset);
+        self
+    }
+
+    /// For an error in a companion file or in inflated data, whose offset is not the asset's.
+    pub(crate) fn within(self, part: impl fmt::Display) -> Self {
+        Self::new(self.kind, format!("in {part}, {}", self.cause))
     }
 }
 

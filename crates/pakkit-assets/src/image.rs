@@ -35,20 +35,16 @@ pub(crate) enum Pixels {
 
 /// A rectangle within an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Area {
-    /// The first column.
+pub(crate) struct Area {
     pub x: usize,
-    /// The first row.
     pub y: usize,
-    /// The number of columns.
     pub width: usize,
-    /// The number of rows.
     pub height: usize,
 }
 
 impl Area {
     /// The area's rows, among pixels that lie `stride` to a row.
-    pub(crate) fn rows<T>(self, pixels: &[T], stride: usize) -> impl Iterator<Item = &[T]> {
+    pub fn rows<T>(self, pixels: &[T], stride: usize) -> impl Iterator<Item = &[T]> {
         (self.y..self.y + self.height).map(move |y| &pixels[y * stride + self.x..][..self.width])
     }
 }
@@ -97,6 +93,22 @@ impl Image {
                 indices.iter().map(|&index| table[usize::from(index)]).collect()
             }
         }
+    }
+
+    /// The palette, if the image is indexed.
+    pub fn palette(&self) -> Option<&Palette> {
+        match &self.pixels {
+            Pixels::Indexed { palette, .. } => Some(palette),
+            Pixels::Direct(_) => None,
+        }
+    }
+
+    /// Makes one index see-through.
+    pub(crate) fn with_clear(mut self, index: Option<u8>) -> Self {
+        if let Pixels::Indexed { clear, .. } = &mut self.pixels {
+            *clear = index;
+        }
+        self
     }
 
     pub(crate) fn area(&self) -> Area {

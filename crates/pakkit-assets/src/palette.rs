@@ -29,9 +29,25 @@ impl Palette {
     pub fn colours(&self) -> &[Colour; 256] {
         &self.0
     }
+
+    /// Half-Life's decals and glows: the index is the opacity of the last colour.
+    pub(crate) fn tinted(&self) -> Self {
+        let [red, green, blue, _] = self.0[255];
+        Self::new((0..=255).map(|alpha| [red, green, blue, alpha]))
+    }
 }
 
 /// Invisible pixels all get one value, so that equal pictures have equal bytes.
 pub(crate) fn normalise(colour: Colour) -> Colour {
     if colour[3] == 0 { CLEAR } else { colour }
+}
+
+/// The `bits` bits of `word` from bit `shift` up, widened to 8 by repeating the top ones.
+pub(crate) fn channel(word: u16, shift: u8, bits: u8) -> u8 {
+    let high = ((word >> shift) as u8) << (8 - bits);
+    high | high >> bits
+}
+
+pub(crate) fn from_rgb565(word: u16) -> Colour {
+    [channel(word, 11, 5), channel(word, 5, 6), channel(word, 0, 5), 255]
 }

@@ -1,7 +1,13 @@
 //! Writing the forms that any program opens.
 
+mod clip;
 mod gif;
 mod png;
+mod sheet;
+mod wav;
+
+pub use clip::Clip;
+pub use sheet::Sheet;
 
 use crate::error::{Error, Result};
 use crate::image::{Area, Image, Pixels};

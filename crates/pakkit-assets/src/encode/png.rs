@@ -15,7 +15,7 @@ impl Image {
     }
 
     /// Any other origin than the corner goes into a `grAb` chunk, which Doom's ports and editors read.
-    pub(crate) fn to_png_with_origin(&self, (x, y): (i32, i32)) -> Result<Vec<u8>> {
+    pub fn to_png_with_origin(&self, (x, y): (i32, i32)) -> Result<Vec<u8>> {
         let mut file = Vec::new();
         let mut encoder = start(&mut file, self)?;
         let data = match &self.pixels {

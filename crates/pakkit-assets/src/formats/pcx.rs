@@ -1,0 +1,108 @@
+//! PCX with 8 bits to a sample, as in Quake 2: indexed, or in planes of red, green and blue.
+//!
+//! The header has 128 bytes. In the rows after it, a byte from 192 up repeats the next byte as
+//! often as its low 6 bits say. The last 768 bytes of an indexed file are its palette.
+
+use super::{Claim, Expected, Format, Kind, Shape};
+use crate::content::Content;
+use crate::context::Context;
+use crate::cursor::Cursor;
+use crate::error::{Error, Result};
+use crate::hints::Hints;
+use crate::image::Image;
+use crate::palette::Palette;
+
+const HEADER_LEN: usize = 128;
+
+pub(super) static FORMAT: Format = Format {
+    id: "pcx",
+    title: "PCX picture",
+    extensions: &["pcx"],
+    shape: Shape::Still,
+    kind: Kind::Picture,
+    expected: |hints| Expected::surely_if(hints.has_extension(&["pcx"])),
+    probe,
+    decode,
+};
+
+struct Header {
+    is_compressed: bool,
+    bits: u8,
+    planes: usize,
+    width: usize,
+    height: usize,
+    /// The bytes of one plane of one row.
+    stride: usize,
+}
+
+impl Header {
+    fn read(bytes: &[u8]) -> Result<Self> {
+        let mut header = Cursor::new(bytes);
+        header.require(1, HEADER_LEN)?;
+        let [10, 0..=5, encoding @ (0 | 1), bits @ (1 | 2 | 4 | 8)] = header.array()? else {
+            return Err(Error::damaged("it does not begin as a PCX file does"));
+        };
+        let (left, top, right, bottom) =
+            (header.u16()?, header.u16()?, header.u16()?, header.u16()?);
+        let (width, height) = ((right + 1).saturating_sub(left), (bottom + 1).saturating_sub(top));
+        let (planes, stride) = (header.skip(53)?.u8()?.into(), header.u16()?);
+        if width == 0
+            || height == 0
+            || stride * 8 < width * usize::from(bits)
+            || !(1..=4).contains(&planes)
+        {
+            return Err(Error::damaged("the header's sizes contradict each other"));
+        }
+        Ok(Self { is_compressed: encoding == 1, bits, planes, width, height, stride })
+    }
+}
+
+fn probe(head: &[u8], hints: &Hints) -> Option<Claim> {
+    let header = Header::read(head).ok()?;
+    let is_tight = header.stride <= header.width + 4 && header.is_compressed;
+    (is_tight || hints.has_extension(&["pcx"]))
+        .then(|| Claim::likely("it has a PCX header whose sizes agree"))
+}
+
+fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
+    let Header { is_compressed, bits, planes, width, height, stride } = Header::read(bytes)?;
+    if bits != 8 || planes == 2 {
+        return Err(Error::unsupported(format!(
+            "PCX with {planes} planes of {bits} bits is not decoded; extract it instead"
+        )));
+    }
+    context.budget.frame(width, height)?;
+    let len = (stride * planes).saturating_mul(height);
+    context.budget.work(len)?;
+    let mut cursor = Cursor::new(bytes).at(HEADER_LEN, "the pixels");
+    let samples = if is_compressed { expand(&mut cursor, len)? } else { cursor.take(len)?.into() };
+    let rows = samples.chunks(stride * planes);
+    if planes == 1 {
+        cursor.part("the palette").require(256, 3)?;
+        let indices = rows.flat_map(|row| &row[..width]).copied().collect();
+        return Ok(Image::indexed(
+            width,
+            height,
+            indices,
+            Palette::from_rgb(&bytes[bytes.len() - 768..]),
+        )
+        .into());
+    }
+    let colours = rows.flat_map(|row| {
+        (0..width)
+            .map(move |x| std::array::from_fn(|plane| *row.get(plane * stride + x).unwrap_or(&255)))
+    });
+    Ok(Image::direct(width, height, colours.collect()).into())
+}
+
+fn expand(cursor: &mut Cursor, len: usize) -> Result<Vec<u8>> {
+    let mut samples = Vec::new();
+    while samples.len() < len {
+        let (count, sample) = match cursor.u8()? {
+            run @ 192.. => (usize::from(run - 192), cursor.u8()?),
+            sample => (1, sample),
+        };
+        samples.resize(len.min(samples.len() + count), sample);
+    }
+    Ok(samples)
+}
