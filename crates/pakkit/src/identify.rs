@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use crate::archive::parts::Neighbourhood;
-use crate::archive::{Opener, Source, folder_of};
+use crate::archive::{Opener, folder_of};
+use crate::assets::Assets;
 use crate::error::{AtPath, Result};
 use crate::formats::{Confidence, Match, Probe, foreign};
 
@@ -40,23 +41,22 @@ impl Opener {
         }
         let text = address.to_string_lossy();
         let file_name = text.rsplit(['/', '\\', ':']).next().unwrap_or_default();
-        identify(
-            &self.open_bytes(address)?,
-            file_name,
-            &Neighbourhood::Folder(folder_of(address).into(), self.fence.clone()),
-        )
-        .at_path(address)
+        let (assets, index) = Assets::of_file(self, address)?;
+        let source = assets.archive().source(index)?;
+        let neighbourhood = Neighbourhood::Folder(folder_of(address).into(), self.fence.clone());
+        let probe = Probe::new(&source, file_name, &neighbourhood).at_path(address)?;
+        Ok(identify(&probe, assets.claim(index, &probe)))
     }
 }
 
-fn identify(source: &Source, file_name: &str, neighbourhood: &Neighbourhood) -> Result<Identity> {
-    let probe = Probe::new(source, file_name, neighbourhood)?;
+fn identify(probe: &Probe, as_asset: Option<(&'static str, Match)>) -> Identity {
     let mut claims: Vec<(Option<&'static str>, Match)> =
         probe.claims().into_iter().map(|(format, claim)| (Some(format.id()), claim)).collect();
-    claims.extend(foreign::recognise(&probe).map(|foreign| (foreign.id, foreign.claim)));
+    claims.extend(foreign::recognise(probe).map(|foreign| (foreign.id, foreign.claim)));
+    claims.extend(as_asset.map(|(id, claim)| (Some(id), claim)));
     claims.sort_by_key(|(_, claim)| std::cmp::Reverse(claim.confidence));
     let Some(((format, best), others)) = claims.split_first() else {
-        return Ok(Identity { format: None, confidence: None, reason: foreign::explain(&probe) });
+        return Identity { format: None, confidence: None, reason: foreign::explain(probe) };
     };
     let rivals = others
         .iter()
@@ -64,5 +64,5 @@ fn identify(source: &Source, file_name: &str, neighbourhood: &Neighbourhood) -> 
         .filter_map(|(id, _)| *id);
     let reason = rivals
         .fold(best.reason.clone(), |reason, rival| format!("{reason}; it may also be {rival}"));
-    Ok(Identity { format: *format, confidence: format.map(|_| best.confidence), reason })
+    Identity { format: *format, confidence: format.map(|_| best.confidence), reason }
 }

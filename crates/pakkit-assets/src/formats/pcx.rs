@@ -5,11 +5,11 @@
 
 use super::{Claim, Expected, Format, Kind, Shape};
 use crate::content::Content;
-use crate::context::Context;
 use crate::cursor::Cursor;
 use crate::error::{Error, Result};
 use crate::hints::Hints;
 use crate::image::Image;
+use crate::limits::Budget;
 use crate::palette::Palette;
 
 const HEADER_LEN: usize = 128;
@@ -22,7 +22,7 @@ pub(super) static FORMAT: Format = Format {
     kind: Kind::Picture,
     expected: |hints| Expected::surely_if(hints.has_extension(&["pcx"])),
     probe,
-    decode,
+    decode: |bytes, context| read(bytes, &mut context.budget).map(Content::from),
 };
 
 struct Header {
@@ -64,16 +64,16 @@ fn probe(head: &[u8], hints: &Hints) -> Option<Claim> {
         .then(|| Claim::likely("it has a PCX header whose sizes agree"))
 }
 
-fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
+pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Image> {
     let Header { is_compressed, bits, planes, width, height, stride } = Header::read(bytes)?;
     if bits != 8 || planes == 2 {
         return Err(Error::unsupported(format!(
             "PCX with {planes} planes of {bits} bits is not decoded; extract it instead"
         )));
     }
-    context.budget.frame(width, height)?;
+    budget.frame(width, height)?;
     let len = (stride * planes).saturating_mul(height);
-    context.budget.work(len)?;
+    budget.work(len)?;
     let mut cursor = Cursor::new(bytes).at(HEADER_LEN, "the pixels");
     let samples = if is_compressed { expand(&mut cursor, len)? } else { cursor.take(len)?.into() };
     let rows = samples.chunks(stride * planes);
@@ -85,14 +85,13 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
             height,
             indices,
             Palette::from_rgb(&bytes[bytes.len() - 768..]),
-        )
-        .into());
+        ));
     }
     let colours = rows.flat_map(|row| {
         (0..width)
             .map(move |x| std::array::from_fn(|plane| *row.get(plane * stride + x).unwrap_or(&255)))
     });
-    Ok(Image::direct(width, height, colours.collect()).into())
+    Ok(Image::direct(width, height, colours.collect()))
 }
 
 fn expand(cursor: &mut Cursor, len: usize) -> Result<Vec<u8>> {

@@ -3,13 +3,14 @@
 //! A palette is 256 triples of red, green and blue; `PLAYPAL` holds 14 of them. A colormap is
 //! rows of 256 indices, one row to a light level. None has a header.
 
-use super::{Claim, Expected, Format, Kind, Shape, common};
+use super::{Claim, Confidence, Expected, Format, Kind, Shape, common, pcx};
 use crate::content::{Content, Frame};
 use crate::context::{Context, Family};
 use crate::cursor::Cursor;
 use crate::error::Result;
 use crate::hints::{Hints, Home};
 use crate::image::Image;
+use crate::limits::Budget;
 use crate::palette::Palette;
 
 const PALETTE_LEN: usize = 768;
@@ -78,6 +79,20 @@ pub(super) static QUAKE_COLORMAP: Format = Format {
     decode: |bytes, context| colormap(bytes, context, Family::Quake),
     ..DOOM_COLORMAP
 };
+
+impl Palette {
+    /// The colours in a PCX picture, or the first palette in a file that is nothing but palettes.
+    pub fn in_file(bytes: &[u8], hints: Hints) -> Result<Option<Self>> {
+        let format = Format::choose(bytes, &hints, Confidence::Likely);
+        if format.is_some_and(|format| format.id == pcx::FORMAT.id) {
+            return Ok(pcx::read(bytes, &mut Budget::default())?.palette().cloned());
+        }
+        let is_named_so =
+            format.is_some_and(|format| [DOOM_PALETTE.id, QUAKE_PALETTE.id].contains(&format.id));
+        let is_bare = format.is_none() && bytes.len().is_multiple_of(PALETTE_LEN);
+        Ok(bytes.get(..PALETTE_LEN).filter(|_| is_named_so || is_bare).map(Self::from_rgb))
+    }
+}
 
 fn is_playpal(hints: &Hints) -> bool {
     hints.has_stem(&["PLAYPAL"]) && hints.has_extension(&["", "lmp", "pal"])

@@ -1,6 +1,8 @@
 use std::io::Write;
 
 use pakkit::Format;
+use pakkit::assets::AssetFormat;
+use serde::Serialize;
 
 use crate::context::Context;
 use crate::output::{Outcome, Status};
@@ -12,21 +14,36 @@ use crate::output::{Outcome, Status};
   pakkit formats --json")]
 pub struct Formats {}
 
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Row {
+    Pack(Format),
+    Asset(AssetFormat),
+}
+
 impl Formats {
     pub fn run(self, context: &mut Context) -> Outcome {
+        let mut assets: Vec<_> = AssetFormat::all().collect();
+        assets.sort_by_key(|format| format.id());
+        let rows: Vec<_> =
+            Format::all().map(Row::Pack).chain(assets.into_iter().map(Row::Asset)).collect();
         if context.json {
-            context.print_json(&Format::all().collect::<Vec<_>>())?;
+            context.print_json(&rows)?;
             return Ok(Status::Done);
         }
-        for format in Format::all() {
-            let access = if format.can_write() { "read, write" } else { "read" };
-            writeln!(
-                context.out,
-                "{:15}{access:13}{} (.{})",
-                format.id(),
-                format.title(),
-                format.extensions().join(", .")
-            )?;
+        for row in rows {
+            let (id, access, title, extensions) = match row {
+                Row::Pack(format) => {
+                    let access = if format.can_write() { "read, write" } else { "read" };
+                    (format.id(), access, format.title(), format.extensions())
+                }
+                Row::Asset(format) => (format.id(), "export", format.title(), format.extensions()),
+            };
+            write!(context.out, "{id:17}{access:13}{title}")?;
+            match extensions {
+                [] => writeln!(context.out)?,
+                _ => writeln!(context.out, " (.{})", extensions.join(", ."))?,
+            }
         }
         Ok(Status::Done)
     }

@@ -50,6 +50,13 @@ impl DiskPaths {
 
     /// A path for a file, under its group if it has one. `suffix` is added to its name.
     pub fn for_entry(&mut self, entry: &Entry, has_folders: bool, suffix: &str) -> String {
+        let (folder, file) = self.place(entry, has_folders);
+        let file = if suffix.is_empty() { safe_step(file) } else { safe_step(file) + suffix };
+        self.claim(&folder, &file, false)
+    }
+
+    /// The path for an entry's folder, and the rest of its name, which is not yet made safe.
+    pub fn place<'a>(&mut self, entry: &'a Entry, has_folders: bool) -> (String, &'a [u8]) {
         let name = entry.name.as_bytes();
         let slash = name.iter().rposition(|byte| has_folders && is_separator(*byte));
         let (folder, file) = name.split_at(slash.map_or(0, |slash| slash + 1));
@@ -59,9 +66,7 @@ impl DiskPaths {
             }
             None => Cow::Borrowed(folder),
         };
-        let file = if suffix.is_empty() { safe_step(file) } else { safe_step(file) + suffix };
-        let folder = self.for_folder(&folder);
-        self.claim(&folder, &file, false)
+        (self.for_folder(&folder), file)
     }
 
     /// The path for a folder, with a closing slash unless it is the root.
@@ -130,7 +135,7 @@ fn fold(path: &str) -> Box<str> {
 }
 
 /// One file or folder name, with `%XX` for whatever some system would refuse or misread.
-fn safe_step(step: &[u8]) -> Cow<'_, str> {
+pub(crate) fn safe_step(step: &[u8]) -> Cow<'_, str> {
     let is_illegal = |c: char| {
         matches!(c, '/' | '\\' | ':' | '*' | '?' | '"' | '<' | '>' | '|') || is_unprintable(c)
     };

@@ -1,0 +1,68 @@
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::io::Write;
+use std::path::PathBuf;
+
+use pakkit::assets::Assets;
+use serde::Serialize;
+
+use super::{AssetFlags, not_an_archive, not_an_asset};
+use crate::context::Context;
+use crate::output::{self, Failure, Outcome, Status};
+
+/// Describe a picture, a sound, a Sokoban collection or a save
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  pakkit show goblin.bam
+  pakkit show freedoom2.wad TROOA1
+  pakkit show pak0.pak::gfx.wad CONCHARS --json")]
+pub struct Show {
+    /// The asset's own file, or an archive, a folder or a game
+    source: PathBuf,
+    /// A name, or #17 for a position
+    entry: Option<OsString>,
+    #[command(flatten)]
+    flags: AssetFlags,
+}
+
+impl Show {
+    pub fn run(self, context: &mut Context) -> Outcome {
+        let assets = self.flags.open(context, &self.source)?;
+        let index = self.choose(&assets)?;
+        let Some(asset) = assets.decode(index)? else {
+            if assets.named_entry().is_some() {
+                return Err(not_an_asset(context, &self.source));
+            }
+            let (label, name) =
+                (assets.archive().label(), assets.archive().entries()[index].name());
+            return Err(format!("{label}::{name}: this is no asset that pakkit decodes; `pakkit cat` prints its bytes").into());
+        };
+        output::warnings(asset.problem());
+        print(context, &asset)
+    }
+
+    fn choose(&self, assets: &Assets) -> Result<usize, Failure> {
+        let archive = assets.archive();
+        match (&self.entry, assets.named_entry()) {
+            (Some(_), Some(_)) => Err(not_an_archive(&self.source)),
+            (Some(entry), None) => Ok(archive.resolve(entry.as_encoded_bytes())?),
+            (None, Some(index)) => Ok(index),
+            (None, None) if archive.entries().len() == 1 => Ok(0),
+            (None, None) => Err(format!(
+                "{}: this has {} entries; name the one to show, which `pakkit list` helps to find",
+                archive.label(),
+                archive.entries().len()
+            )
+            .into()),
+        }
+    }
+}
+
+fn print(context: &mut Context, description: &(impl Serialize + Display)) -> Outcome {
+    if context.json {
+        context.print_json(description)?;
+    } else {
+        write!(context.out, "{description}")?;
+    }
+    Ok(Status::Done)
+}

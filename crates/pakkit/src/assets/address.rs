@@ -1,0 +1,107 @@
+//! From an address to assets: it may name an archive, a folder, one entry or one loose file.
+
+use std::path::{Path, PathBuf};
+
+use pakkit_assets::{Confidence, Format, Shape};
+
+use super::Assets;
+use crate::archive::parts::Neighbourhood;
+use crate::archive::{Archive, Opener, Origin, folder_of};
+use crate::entry::Entry;
+use crate::error::{AtPath, ErrorKind, Result};
+use crate::formats::{Match, Probe};
+use crate::name::Name;
+use crate::platform;
+
+/// The surroundings of a file on disk.
+pub(super) struct Loose {
+    /// A folder such as `flats` tells what a file without a header is.
+    pub name_with_folder: Name,
+    pub neighbourhood: Neighbourhood,
+}
+
+impl Assets {
+    /// Opens a pack or a folder, or a single asset: a file, or an entry such as
+    /// `pak0.pak::gfx/pause.lmp`. [`named_entry`](Self::named_entry) tells which it was.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("title.scr");
+    /// # std::fs::write(&path, [0; 6912])?;
+    /// let assets = pakkit::assets::Assets::open(&pakkit::Opener::new(), &path)?;
+    /// let screen = assets.decode(assets.named_entry().expect("not a pack"))?;
+    /// assert_eq!(screen.expect("an asset").format(), "zx-screen");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn open(opener: &Opener, address: impl AsRef<Path>) -> Result<Self> {
+        let address = address.as_ref();
+        if address.is_dir() || opener.format.is_some() {
+            return opener.open(address).map(|archive| Self::new(&archive));
+        }
+        let (single, index) = Self::of_file(opener, address)?;
+        let source = single.archive.source(index)?;
+        let file_name = single.archive.entries()[index].name.to_text();
+        let probe = Probe::new(&source, &file_name, &Neighbourhood::Nowhere).at_path(address)?;
+        let as_pack = probe.claims().first().map(|(_, claim)| claim.confidence);
+        let as_asset = single.claim(index, &probe).map(|(_, claim)| claim.confidence);
+        if as_asset > as_pack.max(Some(crate::Confidence::Possible)) {
+            return Ok(single);
+        }
+        let opened = match single.loose {
+            Some(_) => opener.open(address),
+            None => opener.open_contents(&single.archive, index, source.clone(), None),
+        };
+        match opened {
+            Err(error) if error.kind() == ErrorKind::UnknownFormat => Ok(single),
+            opened => opened.map(|archive| Self::new(&archive)),
+        }
+    }
+
+    /// The position of the one asset that [`open`](Self::open) was given, or `None` if it was given
+    /// a whole pack or folder.
+    pub fn named_entry(&self) -> Option<usize> {
+        self.named
+    }
+
+    /// Takes the address as one file, whatever is in it. Also gives that file's position.
+    pub(crate) fn of_file(opener: &Opener, address: &Path) -> Result<(Self, usize)> {
+        if let Some((outer, name)) = split_last(address) {
+            let mut opener = opener.clone();
+            opener.format = None;
+            let archive = opener.open(outer)?;
+            let index = archive.resolve(name)?;
+            return Ok((Self { named: Some(index), ..Self::new(&archive) }, index));
+        }
+        let name_of =
+            |path: &Path| path.file_name().unwrap_or_default().as_encoded_bytes().to_vec();
+        let entry = Entry::detached(name_of(address), opener.open_bytes(address)?);
+        let folder = std::path::absolute(folder_of(address)).at_path(address)?;
+        let loose = Loose {
+            name_with_folder: [name_of(&folder), name_of(address)].join(&b'/').into(),
+            neighbourhood: Neighbourhood::Folder(folder_of(address).into(), opener.fence.clone()),
+        };
+        let index = Archive::gather(address.display().to_string(), opener.limits, vec![entry]);
+        let archive = Archive::new(index, None, Origin::None);
+        Ok((Self { named: Some(0), loose: Some(loose), ..Self::new(&archive) }, 0))
+    }
+
+    /// The strongest claim of a format that is decoded, on the entry that `probe` looks at.
+    pub(crate) fn claim(&self, index: usize, probe: &Probe) -> Option<(&'static str, Match)> {
+        let (format, claim) =
+            Format::identify(&probe.head, &self.hints(&self.archive.entries()[index]))
+                .filter(|(format, _)| !matches!(format.shape, Shape::Verbatim(_)))?;
+        let claim = match claim.confidence {
+            Confidence::Possible => Match::possible(claim.reason),
+            Confidence::Likely => Match::likely(claim.reason),
+            Confidence::Certain => Match::certain(claim.reason),
+        };
+        Some((format.id, claim?))
+    }
+}
+
+/// The archive and the entry in an address that is not the path of a file.
+fn split_last(address: &Path) -> Option<(PathBuf, &[u8])> {
+    let bytes = address.as_os_str().as_encoded_bytes();
+    let cut = bytes.windows(2).rposition(|pair| pair == b"::").filter(|_| !address.exists())?;
+    Some((platform::os_string(&bytes[..cut]).into(), &bytes[cut + 2..]))
+}
