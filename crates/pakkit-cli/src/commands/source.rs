@@ -36,7 +36,7 @@ impl SourceFlags {
 
     /// The game at `path`, if the source is one.
     pub fn open_game(&self, context: &Context, path: &Path) -> Result<Option<Game>, Failure> {
-        let open = |launch| Game::open_with(path, &launch, context.limits, &context.job());
+        let open = |launch| Game::open_with(path, &launch, &context.opener(), &context.job());
         Ok(self.launch(path)?.map(open).transpose()?)
     }
 

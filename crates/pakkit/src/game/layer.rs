@@ -9,10 +9,11 @@ use super::lint::{self, Rule};
 use super::profiles::{Excess, Matching, doom};
 use super::survey::{Mount, Site, Survey};
 use super::{Game, Host};
-use crate::archive::{Archive, Origin};
+use crate::archive::parts::Neighbourhood;
+use crate::archive::{Archive, Index, Origin, Source, folder_of};
 use crate::entry::Entry;
 use crate::error::Result;
-use crate::folder::FolderOptions;
+
 use crate::job::Job;
 use crate::parallel;
 
@@ -65,7 +66,7 @@ impl Unloaded {
             sites.retain(|child| !child.is_folder && game.profile().format_of(child).is_some());
             sites.insert(0, self.site.clone());
             let open = |site: Site| {
-                let archive = game.open_site(&site, false, &Job::new()).ok()?;
+                let archive = game.open_site(&site, false).ok()?;
                 Some((site.source, archive))
             };
             sites.into_iter().filter_map(open).collect()
@@ -81,7 +82,7 @@ impl Game {
         (self.unloaded, self.findings) = (unloaded, findings);
         let numbered: Vec<_> = mounts.iter().enumerate().collect();
         let opened = parallel::map(job.thread_count(), &numbered, |(): &mut (), (at, mount)| {
-            self.open_site(&mount.site, *at < MOST_HELD_OPEN, job)
+            self.open_site(&mount.site, *at < MOST_HELD_OPEN)
         });
         for (mount, archive) in mounts.iter().zip(&opened) {
             let parts = archive.iter().flat_map(|archive| &archive.index().parts.owned);
@@ -113,12 +114,20 @@ impl Game {
         }
     }
 
-    fn open_site(&self, site: &Site, may_hold_open: bool, job: &Job) -> Result<Archive> {
-        let _ = may_hold_open;
+    fn open_site(&self, site: &Site, may_hold_open: bool) -> Result<Archive> {
+        let (path, opener) = (&site.path, &self.opener);
         if self.profile().has_lumps && !doom::is_read_as_wad(site) {
-            return doom::single_lump(site, self.limits);
+            return doom::single_lump(site, opener);
         }
-        self.opener().folders(FolderOptions::verbatim().job(job.clone())).open(&site.path)
+        if site.is_folder || may_hold_open {
+            return opener.open(path);
+        }
+        opener.fence.check(path)?;
+        let mut index =
+            Index::new(Source::reopening(path)?, path.display().to_string(), opener.limits);
+        index.parts.neighbourhood =
+            Neighbourhood::Folder(folder_of(path).into(), opener.fence.clone());
+        opener.read_index(index, Origin::None)
     }
 
     /// Why the engine opens a pack and then does not use it.
@@ -161,7 +170,7 @@ impl Game {
             let message = broken.problem().map(ToString::to_string).unwrap_or_default();
             self.findings.push(Rule::UNREADABLE_FILE.at(&site.source, message));
         }
-        let index = Archive::gather(label, self.limits, entries);
+        let index = Archive::gather(label, self.opener.limits, entries);
         Archive::new(index, None, Origin::Folder { extracted_from: None })
     }
 

@@ -49,8 +49,8 @@ pub use which::{Candidate, Resolution};
 
 use crate::archive::{Archive, Opener, Origin};
 use crate::error::{AtPath, Error, Result};
+use crate::folder::FolderOptions;
 use crate::job::Job;
-use crate::limits::Limits;
 use layer::{Layer, Unloaded};
 use profiles::Profile;
 use survey::Survey;
@@ -59,7 +59,7 @@ use survey::Survey;
 pub struct Game {
     label: String,
     launch: Launch,
-    limits: Limits,
+    opener: Opener,
     /// The first one that has a file wins.
     layers: Vec<Layer>,
     unloaded: Vec<Unloaded>,
@@ -73,29 +73,34 @@ impl Game {
     ///
     /// A damaged pack does not fail this: it is among the [`problems`](Self::problems).
     pub fn open(path: impl AsRef<Path>, launch: &Launch) -> Result<Self> {
-        Self::open_with(path, launch, Limits::default(), &Job::new())
+        Self::open_with(path, launch, &Opener::new(), &Job::new())
     }
 
-    /// Like [`open`](Self::open), within `limits` and on the threads of `job`.
+    /// Like [`open`](Self::open), within the limits and the confinement of `opener`, and on
+    /// the threads of `job`.
     pub fn open_with(
         path: impl AsRef<Path>,
         launch: &Launch,
-        limits: Limits,
+        opener: &Opener,
         job: &Job,
     ) -> Result<Self> {
         let path = path.as_ref();
+        opener.fence.check(path)?;
+        let mut opener = opener.clone().folders(FolderOptions::verbatim().job(job.clone()));
+        opener.format = None;
+        let survey = Survey::of(path, launch, &opener).at_path(path)?;
         let mut game = Self {
             label: path.display().to_string(),
             launch: launch.clone(),
-            limits,
+            opener,
             layers: Vec::new(),
             unloaded: Vec::new(),
             findings: Vec::new(),
             problems: Vec::new(),
         };
-        game.load(Survey::of(path, launch).at_path(path)?, job);
+        game.load(survey, job);
         let entries = game.layers.iter().map(|layer| layer.archive.entries().len() as u64);
-        limits.allow_entries(entries.sum()).at_path(path)?;
+        game.opener.limits.allow_entries(entries.sum()).at_path(path)?;
         (game.profile().settle)(&mut game);
         Ok(game)
     }
@@ -134,7 +139,7 @@ impl Game {
             let (name, source) = (&self.entry(first).name, &self.layers[first.layer].site.source);
             warnings.push(format!("{name}: {doubt}, and only the one from {source} is here"));
         }
-        let mut index = Archive::gather(self.label.clone(), self.limits, Vec::new());
+        let mut index = Archive::gather(self.label.clone(), self.opener.limits, Vec::new());
         (index.problems, index.warnings) = (self.problems.clone(), warnings);
         if self.profile().has_lumps {
             return profiles::doom::merge(self, &contests, index);
@@ -147,10 +152,6 @@ impl Game {
 
     fn profile(&self) -> &'static Profile {
         self.launch.engine.0
-    }
-
-    fn opener(&self) -> Opener {
-        Opener::new().limits(self.limits)
     }
 }
 

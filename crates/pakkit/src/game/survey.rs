@@ -7,8 +7,8 @@ use super::layer::{Tie, Unloaded};
 use super::lint::{Finding, Rule};
 use super::profiles::Profile;
 use super::{Host, Launch};
-use crate::archive::folder_of;
-use crate::error::{Error, ErrorKind, Result};
+use crate::archive::{Opener, folder_of};
+use crate::error::{AtPath, Error, ErrorKind, Result};
 use crate::name::Name;
 
 /// A file or folder of a game.
@@ -99,6 +99,7 @@ pub(super) struct Mount {
 
 pub(super) struct Survey<'a> {
     pub launch: &'a Launch,
+    pub opener: Opener,
     pub root: Site,
     /// In search order.
     pub mounts: Vec<Mount>,
@@ -109,9 +110,10 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub fn of(path: &Path, launch: &'a Launch) -> Result<Self> {
+    pub fn of(path: &Path, launch: &'a Launch, opener: &Opener) -> Result<Self> {
         let mut survey = Self {
             launch,
+            opener: opener.clone(),
             root: Site::root(path),
             mounts: Vec::new(),
             unloaded: Vec::new(),
@@ -133,6 +135,13 @@ impl<'a> Survey<'a> {
 
     pub fn base_name(&self) -> &'a Path {
         self.launch.base.as_deref().unwrap_or(Path::new(self.profile().base))
+    }
+
+    /// A file of settings. Engines take any bytes, and legacy encodings are common.
+    pub fn read_text(&self, file: &Site) -> Result<String> {
+        let source = self.opener.open_bytes(&file.path)?;
+        let bytes = source.read("the text", 0, source.len()).at_path(&file.path)?;
+        Ok(String::from_utf8_lossy(&bytes).into())
     }
 
     /// Whether `site` is new to the survey.

@@ -93,7 +93,7 @@ impl GameFlags {
     }
 
     pub fn open(&self, context: &Context, path: &Path) -> Result<Game, Failure> {
-        Ok(Game::open_with(path, &self.launch(path)?, context.limits, &context.job())?)
+        Ok(Game::open_with(path, &self.launch(path)?, &context.opener(), &context.job())?)
     }
 
     fn refuse_flags_of_other_engines(&self, engine: Engine) -> Result<(), String> {

@@ -39,7 +39,7 @@ impl Lint {
         let launch = self.flags.launch(&self.source)?;
         let report = match launch.for_game_at(&self.source) {
             Some(launch) => {
-                Game::open_with(&self.source, &launch, context.limits, &context.job())?.lint()
+                Game::open_with(&self.source, &launch, &context.opener(), &context.job())?.lint()
             }
             None => game::lint(&context.opener().open(&self.source)?, &self.source, &launch),
         };

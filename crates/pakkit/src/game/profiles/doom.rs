@@ -10,7 +10,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::{Profile, Repeats};
-use crate::archive::{Archive, Index, Origin, Source, folder_of};
+use crate::archive::{Archive, Index, Opener, Origin, Source, folder_of};
 use crate::entry::{Entry, Kind, Place};
 use crate::error::Result;
 use crate::formats::Format;
@@ -19,7 +19,7 @@ use crate::game::contest::{Contest, Spot};
 use crate::game::survey::{Site, Survey};
 use crate::game::which::Matches;
 use crate::game::{Game, Rule};
-use crate::limits::Limits;
+
 use crate::name::Name;
 
 pub(super) static DOOM: Profile = Profile {
@@ -78,13 +78,13 @@ pub(in crate::game) fn is_read_as_wad(site: &Site) -> bool {
 }
 
 /// A file that is no WAD becomes one lump, named after it.
-pub(in crate::game) fn single_lump(site: &Site, limits: Limits) -> Result<Archive> {
-    let size = Source::open(&site.path)?.len();
+pub(in crate::game) fn single_lump(site: &Site, opener: &Opener) -> Result<Archive> {
+    let size = opener.open_bytes(&site.path)?.len();
     let file_name = site.path.file_name().unwrap_or_default().as_encoded_bytes();
     let stem = file_name.iter().take_while(|byte| **byte != b'.').take(8);
     let name: Vec<u8> = stem.map(u8::to_ascii_uppercase).collect();
     let lump = Entry::new(name, size, Place::Disk(site.path.as_path().into()));
-    let index = Archive::gather(site.path.display().to_string(), limits, vec![lump]);
+    let index = Archive::gather(site.path.display().to_string(), opener.limits, vec![lump]);
     Ok(Archive::new(index, None, Origin::None))
 }
 

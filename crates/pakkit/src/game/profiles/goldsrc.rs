@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::{Excess, Matching, PackNames, Profile, Repeats, pack_folder};
 use crate::error::{Error, Result};
 use crate::game::Rule;
-use crate::game::survey::{Site, Survey};
+use crate::game::survey::Survey;
 
 pub(super) static GOLDSRC: Profile = Profile {
     id: "goldsrc",
@@ -99,8 +99,9 @@ fn mount_hd(survey: &mut Survey, name: &str) {
 fn next_fallback(survey: &mut Survey, chain: &[String]) -> Option<String> {
     let current = chain.last()?;
     let liblist = survey.game_folder(current)?.child_in_any_case("liblist.gam")?;
-    let text = survey.is_found_as(&liblist, "liblist.gam").then(|| read(&liblist))??;
+    let text = survey.is_found_as(&liblist, "liblist.gam").then(|| survey.read_text(&liblist))?;
     let mut report = |rule: Rule, message| survey.findings.push(rule.at(&liblist.source, message));
+    let text = text.map_err(|error| report(Rule::UNREADABLE_FILE, error.to_string())).ok()?;
     let fallback = fallback_in(&text).unwrap_or_else(|fault| {
         report(Rule::BAD_CONFIG, format!("the engine ignores fallback_dir here, {fault}"));
         None
@@ -124,12 +125,6 @@ fn next_fallback(survey: &mut Survey, chain: &[String]) -> Option<String> {
         report(Rule::MISSING_SOURCE, message);
     }
     Some(fallback)
-}
-
-fn read(file: &Site) -> Option<String> {
-    let source = crate::Source::open(&file.path).ok()?;
-    let bytes = source.read("the text", 0, source.len()).ok()?;
-    Some(String::from_utf8_lossy(&bytes).into())
 }
 
 /// The fallback that the engine reads from a liblist.gam, or why it misses one that was meant.

@@ -12,7 +12,7 @@ enum Token<'a> {
 
 /// The next token and what follows it.
 fn token(mut text: &str) -> Option<(Token<'_>, &str)> {
-    text = text.trim_start();
+    text = text.trim_start_matches('\u{FEFF}').trim_start();
     while text.starts_with("//") {
         text = text.split_once('\n')?.1.trim_start();
     }

@@ -48,10 +48,9 @@ fn survey(survey: &mut Survey) -> Result<()> {
         })?;
         survey.mount(site, None);
     }
-    // The engine takes any bytes, and a title in a legacy encoding is common.
-    let text = crate::text::read(&gameinfo.path).or_else(|_| {
-        std::fs::read(&gameinfo.path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-    })?;
+    let text = survey.read_text(&gameinfo)?;
+    // Unlike the rest of the family, this reader also takes UTF-16.
+    let text = crate::text::read(&gameinfo.path).unwrap_or(text);
     let lines = key_values::pairs_at(&text, &["FileSystem", "SearchPaths"], launch.host)
         .at_path(&gameinfo.path)?;
     let program = if game.source == "." { game.parent() } else { survey.root.clone() };
