@@ -226,7 +226,7 @@ fn an_edit_keeps_deleted_files_and_stray_data_or_needs_consent() {
     for edit in ["add x.trd large.C", "remove x.trd first.C"] {
         scratch.run(edit).exits(2).says("1 deleted file").says("1 sector of data");
     }
-    scratch.run("remove x.trd first.C --lossy").ok();
+    scratch.run("remove x.trd first.C --lossy").ok().says("files move");
     assert_eq!(listing(&scratch, "x.trd")["attributes"]["trd.free_sectors"], 2540);
 }
 

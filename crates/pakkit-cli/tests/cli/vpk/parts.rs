@@ -233,3 +233,20 @@ fn more_parts_than_stay_open_are_read() {
     assert!(scratch.path("x_299.vpk").exists());
     assert_holds(&scratch, "x_dir.vpk", "in");
 }
+
+#[test]
+fn a_set_with_tiny_parts_does_not_grow_a_part_for_each_new_file() {
+    let scratch = Scratch::new();
+    scratch.write("in/a.bin", "a").write("in/b.bin", "b").write("set/.keep", "");
+    scratch.run("create set/x_dir.vpk in --part-size 1").ok();
+    (0..400).for_each(|n| _ = scratch.write(format!("in/{n}.bin"), noise(n, 9)));
+    scratch.run("add set/x_dir.vpk in").ok();
+    assert!(file_names(&scratch).len() < 110);
+    assert_holds(&scratch, "set/x_dir.vpk", "in");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_name_under_which_parts_cannot_be_found_is_refused() {
+    three_parts().run("convert set/x_dir.vpk a:b_dir.vpk").exits(2).says("without colons");
+}

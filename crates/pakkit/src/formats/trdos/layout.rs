@@ -3,7 +3,7 @@
 use super::disk::{Disk, Geometry, SECTORS_PER_TRACK, SYSTEM_LEN};
 use super::{MAX_FILES, SECTOR, file};
 use crate::archive::Archive;
-use crate::entry::Entry;
+use crate::entry::{Entry, Place};
 
 pub struct Layout {
     /// The old disk, if all that it holds stays where it is.
@@ -59,6 +59,15 @@ impl Layout {
             && !disk.stray_sectors().iter().any(is_overwritten)
             && !shares_sectors(&disk);
         fits.then_some(Self { base: Some(disk), ..layout })
+    }
+
+    /// Whether any of the entries had another place on the disk `original`.
+    pub fn moves_any(&self, entries: &[Entry], original: &Archive) -> bool {
+        entries.iter().zip(&self.places).any(|(entry, (_, sector))| {
+            let Place::Borrowed { archive, index } = &entry.place else { return false };
+            archive.is_same(original)
+                && matches!(archive.entries()[*index].place, Place::Range { offset, .. } if offset / SECTOR as u64 != *sector as u64)
+        })
     }
 
     fn followed_by(mut self, sizes: &[usize]) -> Self {

@@ -156,6 +156,9 @@ impl Writer for Trd {
                 review
                     .loss(None, format!("the files must be laid out afresh, which drops {hidden}"));
             }
+            if draft.original.as_ref().is_some_and(|disk| layout.moves_any(&draft.entries, disk)) {
+                review.warning(None, "files move on the disk, which a program that reads fixed tracks will not expect");
+            }
             draft.attributes.retain(|attribute, _| attribute.role != Role::Derived);
         }
         let free = layout.capacity.saturating_sub(layout.first_free);

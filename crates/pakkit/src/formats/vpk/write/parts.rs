@@ -27,9 +27,16 @@ fn part_size(archive: &Archive) -> Option<u64> {
 /// joined into one file, and asking for parts is refused.
 pub fn size_to_use(archive: &Archive, sink: &Sink) -> Result<Option<u64>> {
     let Some(size) = part_size(archive) else { return Ok(None) };
-    let set = SetName::of(sink.file_name()?.as_bytes());
-    if set.ends_in_dir || sink.original().and_then(part_size).is_some() {
-        return Ok(Some(size));
+    let (name, old_size) = (sink.file_name()?, sink.original().and_then(part_size));
+    let set = SetName::of(name.as_bytes());
+    if set.ends_in_dir || old_size.is_some() {
+        if name.as_str().is_none_or(|name| name.contains([':', '\\'])) {
+            return Err(Error::refused("parts would not be found again under this name")
+                .advise("choose a name in UTF-8 without colons or backslashes"));
+        }
+        // A set that happens to have tiny parts must not grow thousands of them.
+        let least = (data_len(archive.entries()) / 100).min(set::USUAL_PART_SIZE);
+        return Ok(Some(if old_size == Some(size) { size.max(least) } else { size }));
     }
     let is_inherited = archive.entries().iter().filter(|entry| entry.established).any(|entry| {
         let (home, entry) = archive.home(entry);
