@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
+use pakkit::documents::DocumentFormat;
 use pakkit::{Archive, Draft, Format, Job, Notice, Plan, Saved, Severity};
 use serde::Serialize;
 
@@ -46,8 +47,8 @@ pub struct WriteFlags {
 #[derive(clap::Args)]
 pub struct NewFileFlags {
     /// The format to write [default: by the extension]
-    #[arg(long, value_name = "ID", value_parser = Format::by_id)]
-    pub format: Option<Format>,
+    #[arg(long, value_name = "ID", value_parser = parse_format)]
+    pub format: Option<OutputFormat>,
     /// Replace the output if it exists
     #[arg(long, short)]
     pub force: bool,
@@ -55,6 +56,22 @@ pub struct NewFileFlags {
     pub save: SaveFlags,
     #[command(flatten)]
     pub write: WriteFlags,
+}
+
+#[derive(Clone, Copy)]
+pub enum OutputFormat {
+    Pack(Format),
+    Document(DocumentFormat),
+}
+
+fn parse_format(id: &str) -> Result<OutputFormat, String> {
+    if let Some(format) = DocumentFormat::by_id(id) {
+        return Ok(OutputFormat::Document(format));
+    }
+    Format::by_id(id).map(OutputFormat::Pack).map_err(|error| {
+        let ids: Vec<&str> = DocumentFormat::all().map(DocumentFormat::id).collect();
+        format!("{error}; or for levels and saves {}, json", ids.join(", "))
+    })
 }
 
 pub fn parse_assignment(text: &str) -> Result<(String, String), &'static str> {
@@ -79,7 +96,16 @@ impl WriteFlags {
 impl NewFileFlags {
     /// Plans a copy of `source` at `path`.
     pub fn plan_copy(&self, source: Archive, path: &Path) -> Result<Plan, Failure> {
-        let format = self.format.map_or_else(|| Format::for_copy_of(&source, path), Ok)?;
+        let format = match self.format {
+            Some(OutputFormat::Pack(format)) => format,
+            Some(OutputFormat::Document(format)) => {
+                let (label, title) = (source.label(), format.title());
+                return Err(
+                    format!("{label}: {title} cannot hold entries; choose a pack format").into()
+                );
+            }
+            None => Format::for_copy_of(&source, path)?,
+        };
         if self.format.is_none() && Format::for_path(path)? != format {
             output::note(format_args!(
                 "writing {} ({}), to suit {}; --format chooses another",
@@ -131,7 +157,7 @@ impl SaveFlags {
             Destination::NewFile(path) => output::shown(path),
             _ => pakkit::printable(archive.label()).into_owned(),
         };
-        let outcome = match self.show_notices(&plan, &label) {
+        let outcome = match show_notices(plan.notices(), plan.check().is_ok(), &label) {
             Err(refusal) => Err(refusal),
             Ok(()) if self.dry_run => {
                 destination.rehearse(&plan).map(|()| None).map_err(Failure::from)
@@ -173,19 +199,20 @@ impl SaveFlags {
         }
         Ok(Status::Done)
     }
+}
 
-    fn show_notices(&self, plan: &Plan, label: &str) -> Result<(), Failure> {
-        let of = |severity| plan.notices().iter().filter(move |notice| notice.severity == severity);
-        output::warnings(of(Severity::Warning));
-        of(Severity::Loss).for_each(|loss| output::message(output::CAUTION, "loss", loss));
-        match output::errors(of(Severity::Violation)) {
-            _ if plan.check().is_ok() => Ok(()),
-            Status::Done => Err(format!(
-                "{label}: nothing was written; pass --lossy to accept the losses above"
-            )
-            .into()),
-            _ => Err(format!("{label}: nothing was written; mend the errors above").into()),
+/// Prints notices, and fails unless they allow a save.
+pub fn show_notices(notices: &[Notice], may_save: bool, label: &str) -> Result<(), Failure> {
+    let of = |severity| notices.iter().filter(move |notice| notice.severity == severity);
+    output::warnings(of(Severity::Warning));
+    of(Severity::Loss).for_each(|loss| output::message(output::CAUTION, "loss", loss));
+    match output::errors(of(Severity::Violation)) {
+        _ if may_save => Ok(()),
+        Status::Done => {
+            Err(format!("{label}: nothing was written; pass --lossy to accept the losses above")
+                .into())
         }
+        _ => Err(format!("{label}: nothing was written; mend the errors above").into()),
     }
 }
 

@@ -2,9 +2,11 @@
 //!
 //! This crate is internal to `pakkit` and has no stable interface. Use `pakkit::documents`.
 
+pub mod baba;
 pub mod binary;
 mod error;
 mod json;
+pub mod sbvj01;
 pub mod text;
 
 pub use error::{Error, Result};

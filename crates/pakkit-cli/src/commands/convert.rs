@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use super::documents;
 use super::source::SourceFlags;
 use crate::context::Context;
 use crate::output::Outcome;
@@ -15,7 +16,8 @@ Examples:
   pakkit convert pak0.pak pak0.pk3
   pakkit convert quake flat.pak --engine quake --mod mymod
   pakkit convert levels.slc levels.sok
-  pakkit convert 0ba.ba progress.json"
+  pakkit convert 0ba.ba progress.json
+  pakkit convert progress.json 0ba.ba --force"
 )]
 pub struct Convert {
     /// An archive, a folder, a game, a Sokoban collection or a save
@@ -30,6 +32,16 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self, context: &mut Context) -> Outcome {
+        if !self.source_flags.is_game()
+            && let Some((document, format)) = documents::to_convert(
+                &self.source_flags.opener(context),
+                &self.source,
+                &self.output,
+                &self.flags,
+            )?
+        {
+            return documents::convert(context, &document, format, &self.output, &self.flags);
+        }
         let source = if self.source_flags.is_game() {
             self.source_flags.open(context, &self.source)?
         } else {

@@ -3,9 +3,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use pakkit::compare::{self, Change};
+use pakkit::documents::Progress;
 use pakkit::{Archive, Format, Notice, Plan};
 use serde::Serialize;
 
+use super::documents;
 use super::source::SourceFlags;
 use crate::context::Context;
 use crate::output::{self, Failure, Outcome, Status};
@@ -15,6 +17,7 @@ use crate::saving::{Destination, SaveFlags};
 #[derive(clap::Args)]
 #[command(
     after_help = "Times, compression and padding are no difference. Exit status 1 means that there is one.
+For two saves or save folders, it shows the progress between them.
 
 Examples:
   pakkit diff old.pk3 new.pk3
@@ -42,11 +45,13 @@ pub struct Diff {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct Report<'a, P> {
     #[serde(flatten)]
     diff: &'a compare::Diff,
     #[serde(skip_serializing_if = "Option::is_none")]
     patch: Option<PatchReport<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    progress: Option<P>,
 }
 
 #[derive(Serialize)]
@@ -58,6 +63,14 @@ struct PatchReport<'a> {
 
 impl Diff {
     pub fn run(self, context: &mut Context) -> Outcome {
+        let may_be_saves = !self.flags.is_game() && self.patch.is_none();
+        let progress = may_be_saves
+            .then(|| documents::progress(&self.flags.opener(context), &self.old, &self.new))
+            .transpose()?
+            .flatten();
+        if let Some(progress) = progress.as_ref().filter(|_| !self.new.is_dir()) {
+            return documents::print_progress(context, progress);
+        }
         let (old, new) = (self.open(context, &self.old)?, self.open(context, &self.new)?);
         let diff =
             context.with_progress("Comparing", |job| compare::Diff::between(&old, &new, job))?;
@@ -68,6 +81,7 @@ impl Diff {
             .map(|path| Ok::<_, Failure>((path, self.plan_patch(&diff, &new, path)?)))
             .transpose()?;
         if !context.json {
+            progress.iter().try_for_each(|progress| write!(context.out, "{progress:#}"))?;
             print(context, &diff)?;
             if let Some((path, plan)) = patch {
                 context.out.flush()?;
@@ -88,7 +102,11 @@ impl Diff {
             written: !self.save.dry_run,
             notices: plan.notices(),
         });
-        context.print_json(&Report { diff: &diff, patch })?;
+        context.print_json(&Report {
+            diff: &diff,
+            patch,
+            progress: progress.as_ref().map(Progress::packs),
+        })?;
         Ok(status)
     }
 

@@ -1,7 +1,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use pakkit::{ErrorKind, Verdict, Verification};
+use pakkit::documents::Document;
+use pakkit::{Archive, ErrorKind, Verdict, Verification};
 use serde::Serialize;
 
 use super::source::SourceFlags;
@@ -13,14 +14,15 @@ use crate::units;
 #[derive(clap::Args)]
 #[command(
     after_help = "There are three results: passed, failed, and nothing to check against. The last means that the
-structure is sound, but the format has no checksums.
+structure is sound, but the format has no checksums. In a Sokoban collection, each level is
+checked and each solution is replayed.
 
 Examples:
   pakkit verify pak0.pk3 pak01_dir.vpk
   pakkit verify levels.sok"
 )]
 pub struct Verify {
-    /// Archives, folders, games or Sokoban collections
+    /// Archives, folders, games, Sokoban collections or saves
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
     #[command(flatten)]
@@ -32,6 +34,8 @@ struct Row {
     path: String,
     #[serde(flatten)]
     verification: Verification,
+    #[serde(skip)]
+    is_document: bool,
 }
 
 impl Verify {
@@ -39,10 +43,14 @@ impl Verify {
         let (mut rows, mut status) = (Vec::new(), Status::Done);
         for source in &self.sources {
             match self.verify(context, source) {
-                Ok(verification) => {
+                Ok((verification, is_document)) => {
                     status =
                         status.max(Status::negative_if(verification.verdict() == Verdict::Failed));
-                    rows.push(Row { path: source.to_string_lossy().into(), verification });
+                    rows.push(Row {
+                        path: source.to_string_lossy().into(),
+                        verification,
+                        is_document,
+                    });
                 }
                 Err(Failure::Message(message)) => status = output::errors([message]),
                 Err(other) => return Err(other),
@@ -56,26 +64,38 @@ impl Verify {
         Ok(status)
     }
 
-    fn verify(&self, context: &Context, source: &Path) -> Result<Verification, Failure> {
-        let archive = if self.flags.is_game() {
-            self.flags.open(context, source)?
-        } else {
-            match self.flags.opener(context).open(source) {
-                // A directory that cannot be read is what this command is there to find.
-                Err(error) if error.kind() == ErrorKind::Damaged => {
-                    let mut verification = Verification::default();
-                    verification.failures.push(error);
-                    return Ok(verification);
-                }
-                opened => opened?,
-            }
+    /// What was found, and whether the source is a document.
+    fn verify(&self, context: &Context, source: &Path) -> Result<(Verification, bool), Failure> {
+        let verify = |archive: Archive| -> pakkit::Result<_> {
+            Ok((context.with_progress("Checking", |job| archive.verify(job))?, false))
         };
-        Ok(context.with_progress("Checking", |job| archive.verify(job))?)
+        if self.flags.is_game() {
+            return Ok(verify(self.flags.open(context, source)?)?);
+        }
+        let opener = self.flags.opener(context);
+        let outcome = Document::open(&opener, source).and_then(|document| match document {
+            Some(document) => Ok((document.verify(), true)),
+            None => verify(opener.open(source)?),
+        });
+        match outcome {
+            // A file too damaged to open is what this command is there to find.
+            Err(error) if error.kind() == ErrorKind::Damaged => {
+                let mut verification = Verification::default();
+                verification.failures.push(error);
+                Ok((verification, false))
+            }
+            outcome => Ok(outcome?),
+        }
     }
 }
 
-fn print(context: &mut Context, Row { path, verification }: &Row) -> io::Result<()> {
+fn print(context: &mut Context, Row { path, verification, is_document }: &Row) -> io::Result<()> {
     let (style, verdict, detail) = match verification.verdict() {
+        Verdict::Passed if *is_document => (
+            output::GOOD,
+            "passed",
+            units::count(verification.checksums, "check of a level", "checks of levels and moves"),
+        ),
         Verdict::Passed => (
             output::GOOD,
             "passed",

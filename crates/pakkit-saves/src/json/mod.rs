@@ -6,8 +6,8 @@
 mod parse;
 mod print;
 
-use crate::Result;
 use crate::text::{Encoding, with_plain_line_ends};
+use crate::{Error, Result};
 
 /// How deep arrays and objects may be nested.
 pub const MAX_DEPTH: usize = 256;
@@ -50,6 +50,45 @@ impl Json {
         Self::parse(&with_plain_line_ends(&encoding.unwrap_or(Encoding::PLAIN).decode(bytes)?))
     }
 
+    /// An object of those members that have a value.
+    pub(crate) fn object<'a>(members: impl IntoIterator<Item = (&'a str, Option<Self>)>) -> Self {
+        let present = members.into_iter().filter_map(|(key, value)| Some((key.into(), value?)));
+        Self::Object(present.collect())
+    }
+
+    /// The member `key` as `convert` reads it, or `None` if it is absent or null. `wanted` says
+    /// what it must be.
+    pub(crate) fn optional<'a, T>(
+        &'a self,
+        key: &str,
+        wanted: &str,
+        convert: impl FnOnce(&'a Self) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let value = self.get(key).filter(|value| **value != Self::Null);
+        value.map(|value| convert(value).ok_or_else(|| must_be(key, wanted))).transpose()
+    }
+
+    /// Like [`optional`](Self::optional), for a member that must be there.
+    pub(crate) fn required<'a, T>(
+        &'a self,
+        key: &str,
+        wanted: &str,
+        convert: impl FnOnce(&'a Self) -> Option<T>,
+    ) -> Result<T> {
+        self.get(key).and_then(convert).ok_or_else(|| must_be(key, wanted))
+    }
+
+    /// Fails if there is any other key, which would otherwise be dropped unseen.
+    pub(crate) fn allow_only(&self, keys: &[&str]) -> Result<()> {
+        match self.as_object().into_iter().flatten().find(|(key, _)| !keys.contains(&&**key)) {
+            Some((key, _)) => Err(Error::new(format!(
+                "the key {key:?} has no place at the top; the keys there are {}",
+                keys.join(", ")
+            ))),
+            None => Ok(()),
+        }
+    }
+
     /// The value under `key`, if this is an object that has it.
     pub fn get(&self, key: &str) -> Option<&Self> {
         self.as_object()?.iter().find(|(own, _)| own == key).map(|(_, value)| value)
@@ -64,6 +103,10 @@ impl Json {
     pub fn as_str(&self) -> Option<&str> {
         if let Self::String(text) = self { Some(text) } else { None }
     }
+}
+
+fn must_be(key: &str, wanted: &str) -> Error {
+    Error::new(format!("\"{key}\" must be {wanted}"))
 }
 
 impl From<&str> for Json {

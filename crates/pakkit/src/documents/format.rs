@@ -1,0 +1,89 @@
+//! The formats that documents come in.
+
+use std::fmt;
+use std::path::Path;
+
+use pakkit_saves::{baba, sbvj01};
+
+use crate::json::object;
+
+/// A format of documents. All of them can be read and written.
+///
+/// ```
+/// use pakkit::documents::DocumentFormat;
+///
+/// assert_eq!(DocumentFormat::for_path("Levels.SLC"), DocumentFormat::by_id("slc"));
+/// assert_eq!(DocumentFormat::for_path("pak0.pak"), None);
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct DocumentFormat {
+    id: &'static str,
+    title: &'static str,
+    extensions: &'static [&'static str],
+}
+
+impl DocumentFormat {
+    /// The form in which saves are edited. It names the format that it stands for, and is
+    /// therefore not among [`all`](Self::all).
+    pub const JSON: Self = Self { id: "json", title: "JSON", extensions: &["json"] };
+
+    pub(super) const SOK: Self = Self { id: "sok", title: "Sokoban SOK", extensions: &["sok"] };
+    pub(super) const SLC: Self = Self { id: "slc", title: "Sokoban XML", extensions: &["slc"] };
+    pub(super) const XSB: Self = Self { id: "xsb", title: "Sokoban XSB", extensions: &["xsb"] };
+    pub(super) const BABA: Self =
+        Self { id: baba::ID, title: "Baba Is You save", extensions: &["ba"] };
+    pub(super) const SBVJ01: Self =
+        Self { id: sbvj01::ID, title: "Starbound save", extensions: &["player", "clientcontext"] };
+
+    /// Every format that a file can be identified as.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::SOK, Self::SLC, Self::XSB, Self::BABA, Self::SBVJ01].into_iter()
+    }
+
+    /// The format with an id such as `slc` or `json`.
+    pub fn by_id(id: &str) -> Option<Self> {
+        Self::all().chain([Self::JSON]).find(|format| format.id.eq_ignore_ascii_case(id))
+    }
+
+    /// The format that a file of this name usually has.
+    pub fn for_path(path: impl AsRef<Path>) -> Option<Self> {
+        let extension = path.as_ref().extension()?;
+        let is_named =
+            |format: &Self| format.extensions.iter().any(|own| extension.eq_ignore_ascii_case(own));
+        Self::all().chain([Self::JSON]).find(is_named)
+    }
+
+    /// The stable id, as `--format` takes it.
+    pub fn id(self) -> &'static str {
+        self.id
+    }
+
+    /// The name that people know the format by.
+    pub fn title(self) -> &'static str {
+        self.title
+    }
+
+    /// The usual extensions, without the dot.
+    pub fn extensions(self) -> &'static [&'static str] {
+        self.extensions
+    }
+
+    /// Whether it holds Sokoban levels, rather than a save.
+    pub fn is_sokoban(self) -> bool {
+        [Self::SOK, Self::SLC, Self::XSB].contains(&self)
+    }
+}
+
+object!(DocumentFormat, |format| {
+    "id": format.id,
+    "title": format.title,
+    "extensions": format.extensions,
+    "read": true,
+    "write": true,
+});
+
+impl fmt::Debug for DocumentFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.id)
+    }
+}
