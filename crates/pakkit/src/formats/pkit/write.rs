@@ -109,4 +109,9 @@ impl Framing for Summed {
     fn needs_crc32(&self) -> bool {
         true
     }
+
+    /// A slighter gain is not worth the loss of seeking and of use in place.
+    fn pays(&self, size: u64, encoded_len: u64) -> bool {
+        encoded_len < size - size / 16
+    }
 }

@@ -1,0 +1,198 @@
+//! Packs and folders as a game sees them.
+
+use std::fs;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use pakkit::mount::Mounts;
+use pakkit::{Draft, ErrorKind, Format, Job, Source};
+use tempfile::{TempDir, tempdir};
+
+/// Each kind of pack that this build can write: a file name and a compression method.
+fn kinds() -> Vec<(&'static str, &'static str)> {
+    let formats = ["a.pkit", "a.zip", "a.pak"].map(|name| (name, Format::for_path(name)));
+    let methods = |format: Format| [vec!["store"], format.compressions()].concat();
+    let kinds = formats.into_iter().flat_map(|(name, format)| {
+        format.into_iter().flat_map(methods).map(move |method| (name, method))
+    });
+    kinds.collect()
+}
+
+fn pack(folder: &TempDir, (name, method): (&str, &str), files: &[(&str, &[u8])]) -> PathBuf {
+    let path = folder.path().join(name);
+    let mut draft = Draft::new(Format::for_path(&path).unwrap());
+    draft.set_compression(method).unwrap();
+    files.iter().for_each(|(name, bytes)| draft.add(*name, Source::from_bytes(bytes.to_vec())));
+    draft.plan().allow_overwrite(true).save_as(&path, &Job::new()).unwrap();
+    path
+}
+
+fn mounted(paths: &[&Path]) -> Mounts {
+    let mut mounts = Mounts::new();
+    paths.iter().for_each(|path| mounts.mount(path).unwrap());
+    mounts
+}
+
+fn listing(mounts: &Mounts, folder: &str) -> String {
+    let items = mounts.list(folder).unwrap().into_iter();
+    let items = items.map(|item| format!("{}{}", item.name, if item.is_folder { "/" } else { "" }));
+    items.collect::<Vec<_>>().join(" ")
+}
+
+fn flip(path: &Path, part: &[u8]) {
+    let mut bytes = fs::read(path).unwrap();
+    let at = bytes.windows(part.len()).position(|window| window == part).unwrap();
+    bytes[at] ^= 1;
+    fs::write(path, bytes).unwrap();
+}
+
+#[test]
+fn later_mounts_win_and_a_folder_is_live() {
+    for kind in kinds() {
+        let (packs, loose) = (tempdir().unwrap(), tempdir().unwrap());
+        let base = pack(&packs, ("base.pkit", "store"), &[("a", b"base"), ("d/b", b"base")]);
+        let patch = pack(&packs, kind, &[("d/b", b"patch"), ("d/e/f", b""), ("d/e.x", b"")]);
+        let mut mounts = mounted(&[&base, &patch, loose.path()]);
+        assert_eq!(mounts.read("a").unwrap(), b"base");
+        assert_eq!(mounts.read("d/b").unwrap(), b"patch");
+        assert_eq!(Path::new(mounts.origin("d/b").unwrap()), patch);
+
+        fs::create_dir(loose.path().join("d")).unwrap();
+        fs::write(loose.path().join("d/b"), "\u{FEFF}edited").unwrap();
+        fs::write(loose.path().join("d/c"), b"\xFF").unwrap();
+        assert_eq!(mounts.read_to_string("d/b").unwrap(), "edited");
+        assert!(mounts.read_to_string("d/c").unwrap_err().to_string().contains("UTF-8"));
+        assert_eq!([listing(&mounts, ""), listing(&mounts, "d/")], ["a d/", "b c e/ e.x"]);
+        assert_eq!([listing(&mounts, "a"), listing(&mounts, "none")], ["", ""]);
+        assert!(mounts.exists("d/e/f") && !mounts.exists("d") && !mounts.exists("d/b/x"));
+
+        fs::remove_file(loose.path().join("d/b")).unwrap();
+        assert_eq!(mounts.size("d/b").unwrap(), 5);
+        assert!(mounts.unmount(&patch) && !mounts.unmount(&patch));
+        assert_eq!(mounts.read("d/b").unwrap(), b"base");
+        assert_eq!(mounts.read("d/e/f").unwrap_err().kind(), ErrorKind::NotFound);
+    }
+}
+
+#[test]
+fn a_mount_point_is_a_folder_like_any_other() {
+    let (folder, mut mounts) = (tempdir().unwrap(), Mounts::new());
+    let path = pack(&folder, ("a.pkit", "store"), &[("x/y", b"1")]);
+    mounts.mount_source("/mods/one/", Source::from_bytes(fs::read(path).unwrap()), "one").unwrap();
+    let listings = ["", "mods", "mods/one", "mods/one/x", "mod"].map(|at| listing(&mounts, at));
+    assert_eq!(listings, ["mods/", "one/", "x/", "y", ""]);
+    assert!(
+        mounts.exists("mods/one/x/y") && !mounts.exists("mods/onex/y") && !mounts.exists("x/y")
+    );
+}
+
+#[test]
+fn slashes_are_forgiven_and_letter_case_is_not() {
+    for kind in kinds() {
+        let folder = tempdir().unwrap();
+        let long = "n".repeat(if kind.0 == "a.pak" { 55 } else { 4096 });
+        let files: [(&str, &[u8]); _] =
+            [(r"./a\Gun", b"upper"), ("a/gun", b"lower"), ("../out", b""), (&long, b"long")];
+        let mounts = mounted(&[&pack(&folder, kind, &files)]);
+        for spelling in ["a/Gun", "/a//Gun", r".\a\Gun", "a/./Gun/"] {
+            assert_eq!(mounts.read(spelling).unwrap(), b"upper", "{spelling}");
+        }
+        assert_eq!(mounts.read("a/gun").unwrap(), b"lower");
+        assert_eq!(mounts.read(&long).unwrap(), b"long");
+        assert!(!mounts.exists("a/GUN"));
+        assert_eq!(
+            [listing(&mounts, ""), listing(&mounts, "a")],
+            [&format!("a/ {long}"), "Gun gun"]
+        );
+    }
+}
+
+#[test]
+fn nothing_outside_a_mounted_folder_is_reached() {
+    let outer = tempdir().unwrap();
+    let (inner, private) = (outer.path().join("mod"), outer.path().join("private"));
+    fs::create_dir_all(inner.join("d")).unwrap();
+    fs::write(&private, "private").unwrap();
+    let mounts = mounted(&[&inner]);
+    for path in ["../private", r"..\private", "d/../../private", "/../private", "d/.."] {
+        assert_eq!(mounts.read(path).unwrap_err().kind(), ErrorKind::Refused);
+        assert!(!mounts.exists(path) && mounts.list(path).is_err());
+    }
+    assert!(!mounts.exists(private.to_str().unwrap()) && !mounts.exists("a\0b"));
+    #[cfg(unix)]
+    {
+        fs::write(inner.join("d/own"), "own").unwrap();
+        std::os::unix::fs::symlink(&private, inner.join("out")).unwrap();
+        std::os::unix::fs::symlink("d", inner.join("in")).unwrap();
+        assert_eq!(mounts.open("out").unwrap_err().kind(), ErrorKind::Refused);
+        assert_eq!(mounts.read("in/own").unwrap(), b"own");
+        assert_eq!(listing(&mounts, ""), "d/ in/");
+    }
+}
+
+#[test]
+fn an_open_file_reads_and_seeks_like_a_cursor() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for (kind, size) in kinds().into_iter().flat_map(|kind| [(kind, 300), (kind, 600_000)]) {
+        let (folder, mut phrase) = (tempdir().unwrap(), [0; 101]);
+        random.fill(&mut phrase);
+        let contents: Vec<u8> = phrase.into_iter().cycle().take(size).collect();
+        let mut file = mounted(&[&pack(&folder, kind, &[("f", &contents)])]).open("f").unwrap();
+        let mut model = std::io::Cursor::new(contents);
+        for _ in 0..50 {
+            let (mut found, mut expected, count) =
+                (Vec::new(), Vec::new(), random.u64(..=size as u64));
+            (&mut file).take(count).read_to_end(&mut found).unwrap();
+            (&mut model).take(count).read_to_end(&mut expected).unwrap();
+            assert!(found == expected, "{kind:?}");
+            let step = random.i64(-(size as i64)..size as i64);
+            let to = [SeekFrom::Start(count), SeekFrom::Current(step), SeekFrom::End(step)];
+            let to = to[random.usize(..3)];
+            assert_eq!(file.seek(to).ok(), model.seek(to).ok());
+        }
+    }
+}
+
+#[test]
+fn damage_in_a_patch_is_reported_and_never_uncovers_the_base() {
+    let (folder, large) = (tempdir().unwrap(), b"large".repeat(100_000));
+    let base = pack(&folder, ("base.pkit", "store"), &[("name", b""), ("small", b"")]);
+    let files: [(&str, &[u8]); _] = [("name", b""), ("small", b"little"), ("big", &large)];
+    let patch = pack(&folder, ("patch.pkit", "store"), &files);
+    [&b"name"[..], b"little", b"large"].iter().for_each(|part| flip(&patch, part));
+    let mounts = mounted(&[&base, &patch]);
+    for path in ["name", "small", "big"] {
+        let error = mounts.read(path).unwrap_err();
+        assert!(mounts.exists(path) && error.kind() == ErrorKind::Damaged);
+        assert!(error.to_string().contains(&format!("patch.pkit::{path}")), "{error}");
+    }
+    assert!(mounts.list("").is_err());
+    assert!(std::io::copy(&mut mounts.open("big").unwrap(), &mut std::io::sink()).is_err());
+}
+
+#[test]
+fn names_that_share_one_slot_are_all_found_from_many_threads() {
+    // Names that differ only in case have one hash, which is the worst that flooding can do.
+    let spell = |bits: u32| (0..12).map(|at| if bits >> at & 1 == 0 { 'a' } else { 'A' }).collect();
+    let names: Vec<String> = (0..1000).map(spell).collect();
+    let files: Vec<_> = names.iter().map(|name| (&**name, name.as_bytes())).collect();
+    let folder = tempdir().unwrap();
+    let mounts = mounted(&[&pack(&folder, ("a.pkit", "store"), &files)]);
+    std::thread::scope(|scope| {
+        for share in files.chunks(250) {
+            scope.spawn(|| {
+                share.iter().for_each(|(name, own)| assert_eq!(mounts.read(name).unwrap(), *own))
+            });
+        }
+    });
+    assert!(!mounts.exists("AAAAAAAAAAAA"));
+}
+
+#[test]
+fn an_open_file_can_go_to_an_audio_thread() {
+    let folder = tempdir().unwrap();
+    let mounts = mounted(&[&pack(&folder, ("a.pkit", "store"), &[("tune", b"notes")])]);
+    let file: Box<dyn Read + Send + Sync> = Box::new(mounts.open("tune").unwrap());
+    let text = std::thread::spawn(|| std::io::read_to_string(file).unwrap());
+    assert_eq!(text.join().unwrap(), "notes");
+}
