@@ -1,7 +1,0 @@
-use anyhow::Result;
-
-use crate::bench::Bench;
-
-pub fn run(_: &mut Bench) -> Result<()> {
-    Ok(())
-}
