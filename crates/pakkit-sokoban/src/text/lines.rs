@@ -31,6 +31,9 @@ pub(super) fn items<'a>(text: &'a str, collection: &mut Collection) -> Result<Ve
 }
 
 fn split<'a>(text: &'a str, comments: &mut Vec<String>) -> Result<Vec<Line<'a>>> {
+    // Unless all quote marks have a space after them, such a space may be floor.
+    let is_spaced =
+        text.lines().filter_map(unquoted).all(|text| text.is_empty() || text.starts_with(' '));
     let mut lines = Vec::new();
     for (text, number) in text.lines().zip(1..) {
         if number > MAX_LINES {
@@ -38,7 +41,9 @@ fn split<'a>(text: &'a str, comments: &mut Vec<String>) -> Result<Vec<Line<'a>>>
             return Err(Error::limit(number, cause));
         }
         // Files that were joined have a byte order mark in the middle.
-        let text = unquoted(text.trim_start_matches('\u{FEFF}')).trim_end();
+        let text = text.trim_start_matches('\u{FEFF}').trim_end();
+        let text = unquoted(text)
+            .map_or(text, |text| text.strip_prefix(' ').filter(|_| is_spaced).unwrap_or(text));
         match text.trim_start().strip_prefix("::") {
             Some(comment) => comments.push(comment.into()),
             None => lines.push(Line { number, text, is_in_comment_block: false }),
@@ -49,10 +54,10 @@ fn split<'a>(text: &'a str, comments: &mut Vec<String>) -> Result<Vec<Line<'a>>>
     Ok(lines)
 }
 
-/// The space after the last quote mark stays, since in a board it may be floor.
-fn unquoted(line: &str) -> &str {
+/// What follows the last mail quote mark, if the line begins with any.
+fn unquoted(line: &str) -> Option<&str> {
     let margin = line.len() - line.trim_start_matches(['>', ' ']).len();
-    line[..margin].rfind('>').map_or(line, |last| &line[last + 1..])
+    line[..margin].rfind('>').map(|last| &line[last + 1..])
 }
 
 impl<'a> Line<'a> {

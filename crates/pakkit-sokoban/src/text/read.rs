@@ -17,6 +17,7 @@ pub fn read(text: &str) -> Result<Collection> {
             _ => sections.push((item, Vec::new())),
         }
     }
+    move_fields_below_boards(&mut top, &mut sections);
     // From the end, since a `Title:` below a board decides what the line above it is.
     let (mut move_lists, mut numbers_are_below) = (Vec::new(), true);
     while let Some((item, below)) = sections.pop() {
@@ -40,6 +41,29 @@ pub fn read(text: &str) -> Result<Collection> {
     collection.label = label(&top, COLLECTION_TITLE, AUTHOR);
     collection.oddities.sort_by_key(|oddity| oddity.line);
     Ok(collection)
+}
+
+/// Some authors put `Title:` right above each board. By the format's rule it would name the level
+/// before, so it is moved if every board has one there and the last has none below.
+fn move_fields_below_boards<'a>(top: &mut Vec<Line<'a>>, sections: &mut [(Item, Vec<Line<'a>>)]) {
+    let is_title = |line: &Line| value_of(line.note(), LEVEL_TITLE).is_some();
+    let heading =
+        |above: &[Line]| above.iter().rposition(Line::is_blank).map_or(0, |blank| blank + 1);
+    let boards = (0..sections.len()).filter(|&at| matches!(sections[at].0, Item::Board { .. }));
+    let boards: Vec<usize> = boards.collect();
+    let is_headed = |&at: &usize| {
+        let above = at.checked_sub(1).map_or(&*top, |before| &sections[before].1);
+        (at == 0 || heading(above) > 0) && above[heading(above)..].iter().any(is_title)
+    };
+    let [_, .., last] = boards[..] else { return };
+    if !boards.iter().all(is_headed) || sections[last].1.iter().any(is_title) {
+        return;
+    }
+    for at in boards {
+        let above = at.checked_sub(1).map_or(&mut *top, |before| &mut sections[before].1);
+        let fields = above.split_off(heading(above));
+        sections[at].1.splice(..0, fields);
+    }
 }
 
 /// Takes the first title and the first author out of `lines`, and keeps the rest as notes.

@@ -31,8 +31,14 @@ impl<'a> Rows<'a> {
             };
         }
         if strays == 0 && line.contains(['#', '*']) {
+            // Where dashes stand for floor, spaces before several rows only indent the line.
+            let is_indented = line.contains('|') && line.contains(['-', '_']);
             let mut text = String::new();
-            let outcome = expand(line, (MAX_SIDE + 1) * MAX_SIDE, &mut text);
+            let outcome = expand(
+                if is_indented { line.trim_start() } else { line },
+                (MAX_SIDE + 1) * MAX_SIDE,
+                &mut text,
+            );
             budget.spend(text.len(), number)?;
             match outcome {
                 Ok(()) if text.contains('|') => {

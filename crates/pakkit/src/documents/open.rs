@@ -87,7 +87,8 @@ fn allow(size: u64, most: u64, limits: &Limits) -> Result<()> {
 fn read(mut input: impl Read, size: u64, name: &str, limits: &Limits) -> Result<Option<Content>> {
     let mut bytes = Vec::new();
     input.by_ref().take(HEAD_LEN).read_to_end(&mut bytes)?;
-    if !could_be_document(&bytes) {
+    // A crash can leave a save full of zeros, which is damage rather than another kind of file.
+    if !could_be_document(&bytes) && (Purpose::of(name).is_none() || bytes[0] != 0) {
         return Ok(None);
     }
     input.by_ref().take(SAMPLE_LEN - HEAD_LEN).read_to_end(&mut bytes)?;
