@@ -1,0 +1,56 @@
+//! `show` and `export`. The decoders themselves are tested in `pakkit-assets`.
+
+mod export;
+mod palettes;
+mod real_files;
+mod show;
+
+use crate::support::Scratch;
+
+fn longs(numbers: &[i32]) -> Vec<u8> {
+    numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
+}
+
+/// A Quake picture of one pixel.
+fn picture(index: u8) -> Vec<u8> {
+    [longs(&[1, 1]), vec![index]].concat()
+}
+
+/// A Quake sprite: one pixel, a frame with no area, and two pixels further to the left.
+fn sprite() -> Vec<u8> {
+    let frames = [longs(&[0, 0, 0, 1, 1]), vec![1], longs(&[0, 0, 0, 0, 0]), longs(&[0, -3, 1, 2, 1]), vec![2, 3]];
+    [b"IDSP".into(), longs(&[1, 0, 0, 2, 1, 3, 0, 0]), frames.concat()].concat()
+}
+
+/// A palette in which every byte is `grey`.
+fn palette(grey: u8) -> [u8; 768] {
+    [grey; 768]
+}
+
+/// The grey of the palette that an exported picture was given.
+fn grey_of(png: &[u8]) -> u8 {
+    png[png.windows(4).position(|tag| tag == b"PLTE").expect("an indexed PNG") + 4]
+}
+
+fn doom_picture() -> Vec<u8> {
+    vec![1, 0, 1, 0, 5, 0, 0xFE, 0xFF, 12, 0, 0, 0, 0, 1, 0, 9, 0, 255]
+}
+
+fn doom_sound() -> Vec<u8> {
+    [&[3, 0, 0x11, 0x2B, 52, 0, 0, 0][..], &[0; 16], &[128; 20], &[0; 16]].concat()
+}
+
+fn doom_wad(signature: &str, lumps: &[(&str, &[u8])]) -> Vec<u8> {
+    let (mut data, mut directory) = (Vec::new(), Vec::new());
+    for (name, bytes) in lumps {
+        directory.extend(longs(&[12 + data.len() as i32, bytes.len() as i32]));
+        directory.extend(format!("{name:\0<8}").bytes());
+        data.extend(*bytes);
+    }
+    [signature.into(), longs(&[lumps.len() as i32, 12 + data.len() as i32]), data, directory].concat()
+}
+
+/// The paths of the files in `out`.
+fn exported(scratch: &Scratch) -> Vec<String> {
+    scratch.files("out").into_keys().collect()
+}
