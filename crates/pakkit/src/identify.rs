@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::archive::parts::Neighbourhood;
 use crate::archive::{Opener, folder_of};
 use crate::assets::Assets;
+use crate::documents;
 use crate::error::{AtPath, Result};
 use crate::formats::{Confidence, Match, Probe, foreign};
 
@@ -53,7 +54,8 @@ fn identify(probe: &Probe, as_asset: Option<(&'static str, Match)>) -> Identity 
     let mut claims: Vec<(Option<&'static str>, Match)> =
         probe.claims().into_iter().map(|(format, claim)| (Some(format.id()), claim)).collect();
     claims.extend(foreign::recognise(probe).map(|foreign| (foreign.id, foreign.claim)));
-    claims.extend(as_asset.map(|(id, claim)| (Some(id), claim)));
+    let contents = as_asset.into_iter().chain(documents::probe(probe));
+    claims.extend(contents.map(|(id, claim)| (Some(id), claim)));
     claims.sort_by_key(|(_, claim)| std::cmp::Reverse(claim.confidence));
     let Some(((format, best), others)) = claims.split_first() else {
         return Identity { format: None, confidence: None, reason: foreign::explain(probe) };

@@ -81,6 +81,11 @@ pub enum Shape {
     Verbatim(&'static str),
 }
 
+impl Shape {
+    /// Plain text, in whatever encoding it was saved.
+    pub const TEXT: Self = Self::Verbatim("text/plain");
+}
+
 /// How sure a claim is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Confidence {

@@ -58,7 +58,12 @@ fn every_frame_comes_back_from_its_png() {
     for fixture in fixtures::all() {
         let Ok(Content::Pictures(pictures)) = fixture.decode() else { continue };
         for image in pictures.frames.iter().map(|frame| frame.image().unwrap()) {
-            assert_eq!(play_png(&image.to_png().unwrap()), [image.colours().to_vec()], "{}", fixture.name);
+            assert_eq!(
+                play_png(&image.to_png().unwrap()),
+                [image.colours().to_vec()],
+                "{}",
+                fixture.name
+            );
         }
     }
 }

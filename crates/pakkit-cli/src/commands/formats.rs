@@ -2,6 +2,7 @@ use std::io::Write;
 
 use pakkit::Format;
 use pakkit::assets::AssetFormat;
+use pakkit::documents::DocumentFormat;
 use serde::Serialize;
 
 use crate::context::Context;
@@ -19,14 +20,16 @@ pub struct Formats {}
 enum Row {
     Pack(Format),
     Asset(AssetFormat),
+    Document(DocumentFormat),
 }
 
 impl Formats {
     pub fn run(self, context: &mut Context) -> Outcome {
         let mut assets: Vec<_> = AssetFormat::all().collect();
         assets.sort_by_key(|format| format.id());
-        let rows: Vec<_> =
-            Format::all().map(Row::Pack).chain(assets.into_iter().map(Row::Asset)).collect();
+        let mut rows: Vec<_> = Format::all().map(Row::Pack).collect();
+        rows.extend(assets.into_iter().map(Row::Asset));
+        rows.extend(DocumentFormat::all().map(Row::Document));
         if context.json {
             context.print_json(&rows)?;
             return Ok(Status::Done);
@@ -38,6 +41,9 @@ impl Formats {
                     (format.id(), access, format.title(), format.extensions())
                 }
                 Row::Asset(format) => (format.id(), "export", format.title(), format.extensions()),
+                Row::Document(format) => {
+                    (format.id(), "read, write", format.title(), format.extensions())
+                }
             };
             write!(context.out, "{id:17}{access:13}{title}")?;
             match extensions {

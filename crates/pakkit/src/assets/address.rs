@@ -7,6 +7,7 @@ use pakkit_assets::{Confidence, Format, Shape};
 use super::Assets;
 use crate::archive::parts::Neighbourhood;
 use crate::archive::{Archive, Opener, Origin, folder_of};
+use crate::documents;
 use crate::entry::Entry;
 use crate::error::{AtPath, ErrorKind, Result};
 use crate::formats::{Match, Probe};
@@ -18,6 +19,8 @@ pub(super) struct Loose {
     /// A folder such as `flats` tells what a file without a header is.
     pub name_with_folder: Name,
     pub neighbourhood: Neighbourhood,
+    pub path: PathBuf,
+    pub opener: Opener,
 }
 
 impl Assets {
@@ -43,7 +46,8 @@ impl Assets {
         let file_name = single.archive.entries()[index].name.to_text();
         let probe = Probe::new(&source, &file_name, &Neighbourhood::Nowhere).at_path(address)?;
         let as_pack = probe.claims().first().map(|(_, claim)| claim.confidence);
-        let as_asset = single.claim(index, &probe).map(|(_, claim)| claim.confidence);
+        let as_asset = single.claim(index, &probe).into_iter().chain(documents::probe(&probe));
+        let as_asset = as_asset.map(|(_, claim)| claim.confidence).max();
         if as_asset > as_pack.max(Some(crate::Confidence::Possible)) {
             return Ok(single);
         }
@@ -79,6 +83,8 @@ impl Assets {
         let loose = Loose {
             name_with_folder: [name_of(&folder), name_of(address)].join(&b'/').into(),
             neighbourhood: Neighbourhood::Folder(folder_of(address).into(), opener.fence.clone()),
+            path: address.into(),
+            opener: opener.clone(),
         };
         let index = Archive::gather(address.display().to_string(), opener.limits, vec![entry]);
         let archive = Archive::new(index, None, Origin::None);

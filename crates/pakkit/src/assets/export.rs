@@ -5,17 +5,16 @@
 
 use std::path::Path;
 
-use foldhash::HashMap;
 use pakkit_assets::Format;
 
-use super::files::{Naming, Style, Target};
+use super::files::{Files, Naming, Style, Target};
+use super::report::{Exported, Outcome};
 use super::{AssetKind, Assets, blame};
 use crate::entry::Kind;
 use crate::error::{Error, Result};
 use crate::extract::disk_paths::DiskPaths;
 use crate::extract::output::Output;
 use crate::job::Job;
-use crate::json::object;
 use crate::parallel;
 
 /// Stored bytes that a thread takes at a time.
@@ -47,48 +46,18 @@ pub struct Export<'a> {
     may_overwrite: bool,
 }
 
-/// What an export did, or would do.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Exported {
-    /// How many entries gave at least one file.
-    pub assets: usize,
-    /// For each file, the position of its entry and its path below the folder.
-    pub paths: Vec<(usize, String)>,
-    /// The size of the files in all.
-    pub size: u64,
-    /// The positions of the entries that are no known asset, or that have nothing to show.
-    pub skipped: Vec<usize>,
-    /// What could not be decoded or written. Everything else was.
-    pub failures: Vec<Error>,
-    /// What is worth knowing.
-    pub warnings: Vec<String>,
+#[derive(Clone, Copy)]
+enum Subject {
+    Asset(&'static Format),
+    Document,
 }
 
-object!(Exported, |done| {
-    "assets": done.assets,
-    "files": done.paths.len(),
-    "size": done.size,
-    "failures": done.failures,
-    "warnings": done.warnings,
-});
-
-/// An asset whose format and names are settled.
+/// An entry whose format and names are settled.
 struct Task {
     index: usize,
-    format: &'static Format,
+    subject: Subject,
     folder: String,
     target: Target,
-}
-
-/// What became of one task.
-#[derive(Default)]
-struct Outcome {
-    written: Vec<(String, usize)>,
-    failures: Vec<Error>,
-    /// Causes that many assets may share, each with its error.
-    missing: Vec<(String, Error)>,
-    overruling_palette: Option<String>,
 }
 
 /// Writes files in one folder after another, keeping the latest open.
@@ -156,28 +125,41 @@ impl<'a> Export<'a> {
         self.kinds.is_empty() || self.kinds.contains(&kind)
     }
 
+    fn recognise(&self, index: usize) -> Result<Option<(Subject, AssetKind, Naming)>> {
+        let format = self.assets.recognise(index)?;
+        let hints = self.assets.hints(&self.assets.archive.entries()[index]);
+        if self.assets.is_document(index, format)? {
+            return Ok(Some((Subject::Document, AssetKind::Document, Naming::of_document(&hints))));
+        }
+        Ok(format.map(|format| {
+            (
+                Subject::Asset(format),
+                AssetKind::of(format.kind(&hints)),
+                Naming::new(format, &hints),
+            )
+        }))
+    }
+
     /// Recognises the entries and names their files.
     fn prepare(&self, job: &Job) -> Result<(Vec<Task>, Exported)> {
         let Assets { archive, named, .. } = self.assets;
         self.indexes.iter().try_for_each(|&index| archive.entry(index).map(drop))?;
         let mut report = Exported::default();
         report.failures.extend(archive.problems().iter().filter(|_| named.is_none()).cloned());
-        let formats = parallel::map(job.thread_count(), &self.indexes, |(), &index| {
-            self.assets.recognise(index)
-        });
+        let subjects =
+            parallel::map(job.thread_count(), &self.indexes, |(), &index| self.recognise(index));
         let (mut disk, mut chosen) = (DiskPaths::new(self.indexes.len()), Vec::new());
-        for (&index, format) in self.indexes.iter().zip(formats) {
+        for (&index, subject) in self.indexes.iter().zip(subjects) {
             let entry = &archive.entries()[index];
-            let hints = self.assets.hints(entry);
-            match format {
-                Ok(Some(format)) if self.is_wanted(AssetKind::of(format.kind(&hints))) => {
+            match subject {
+                Ok(Some((subject, kind, naming))) if self.is_wanted(kind) => {
                     let has_folders = archive.home(entry).0.info().has_folders;
                     let folder = if named.is_some() {
                         String::new()
                     } else {
                         disk.place(entry, has_folders).0
                     };
-                    chosen.push((index, format, folder, Naming::new(format, &hints)));
+                    chosen.push((index, subject, folder, naming));
                 }
                 Ok(None) if entry.kind != Kind::Marker && self.kinds.is_empty() => {
                     report.skipped.push(index)
@@ -188,9 +170,9 @@ impl<'a> Export<'a> {
         }
         // Of `wall.png` and `wall.tga`, the one that is a PNG already keeps its name.
         chosen.sort_by_key(|(.., naming)| !naming.is_verbatim());
-        let name = |(index, format, folder, naming): (_, _, String, Naming)| Task {
+        let name = |(index, subject, folder, naming): (_, _, String, Naming)| Task {
             index,
-            format,
+            subject,
             target: naming.claim(self.style, &mut disk, &folder),
             folder,
         };
@@ -231,12 +213,27 @@ impl<'a> Export<'a> {
     }
 
     fn perform(&self, task: &Task, mut put: impl FnMut(&str, &[u8]) -> Result<()>) -> Outcome {
-        let asset = match self.assets.decode_as(task.index, task.format) {
-            Ok(asset) => asset,
-            Err(error) => return Outcome { failures: vec![error], ..Outcome::default() },
+        let mut outcome = Outcome::default();
+        let files =
+            self.make_files(task, &mut outcome).map_err(|error| outcome.failures.push(error));
+        for (path, contents) in files.unwrap_or_default() {
+            let path = [task.folder.as_str(), &path].concat();
+            match put(&path, &contents) {
+                Ok(()) => outcome.written.push((path, contents.len())),
+                Err(error) => outcome.failures.push(error),
+            }
+        }
+        outcome
+    }
+
+    /// Frames that cannot be drawn go into `outcome`, and leave the others to be written.
+    fn make_files(&self, task: &Task, outcome: &mut Outcome) -> Result<Vec<(String, Vec<u8>)>> {
+        let Subject::Asset(format) = task.subject else {
+            return self.assets.document_files(task.index, &task.target, self.style);
         };
-        let (files, mut outcome) = (asset.files_for(&task.target, self.style), Outcome::default());
-        for error in files.failures {
+        let asset = self.assets.decode_as(task.index, format)?;
+        let Files { made, failures } = asset.files_for(&task.target, self.style);
+        for error in failures {
             match error.kind {
                 pakkit_assets::ErrorKind::Missing => {
                     outcome.missing.push((error.cause.clone(), blame(error, &asset.label)))
@@ -244,47 +241,8 @@ impl<'a> Export<'a> {
                 _ => outcome.failures.push(blame(error, &asset.label)),
             }
         }
-        for (path, contents) in files.made {
-            let path = [task.folder.as_str(), &path].concat();
-            match put(&path, &contents) {
-                Ok(()) => outcome.written.push((path, contents.len())),
-                Err(error) => outcome.failures.push(error),
-            }
-        }
         outcome.overruling_palette =
             asset.palette.filter(|source| source.overrules_given).map(|source| source.label);
-        outcome
-    }
-}
-
-impl Exported {
-    fn gather(&mut self, outcomes: impl Iterator<Item = (usize, Outcome)>) {
-        // A palette that a thousand pictures lack is one error, with a count.
-        let mut repeats: HashMap<String, (usize, usize)> = HashMap::default();
-        for (index, Outcome { written, mut failures, missing, overruling_palette }) in outcomes {
-            if written.is_empty() && failures.is_empty() && missing.is_empty() {
-                self.skipped.push(index);
-            }
-            self.assets += usize::from(!written.is_empty());
-            self.size += written.iter().map(|(_, len)| *len as u64).sum::<u64>();
-            self.paths.extend(written.into_iter().map(|(path, _)| (index, path)));
-            self.failures.append(&mut failures);
-            for (cause, error) in missing {
-                repeats.entry(cause).and_modify(|(_, more)| *more += 1).or_insert_with(|| {
-                    self.failures.push(error);
-                    (self.failures.len() - 1, 0)
-                });
-            }
-            if let Some(label) = overruling_palette.filter(|_| self.warnings.is_empty()) {
-                self.warnings.push(format!(
-                    "the colours are from {label}; --palette serves only where the source has none"
-                ));
-            }
-        }
-        for (at, more) in repeats.into_values().filter(|(_, more)| *more > 0) {
-            self.failures[at] =
-                self.failures[at].clone().advise(format!("the same goes for {more} more"));
-        }
-        self.skipped.sort_unstable();
+        Ok(made)
     }
 }

@@ -37,7 +37,8 @@ impl Style {
 /// What an asset's files are named after. This is known before it is decoded.
 #[derive(Clone, Debug)]
 pub(super) struct Naming {
-    shape: Shape,
+    /// `None` for a document.
+    shape: Option<Shape>,
     stem: Vec<u8>,
     /// Of a file that is passed on as it is.
     extension: Vec<u8>,
@@ -56,17 +57,22 @@ impl Naming {
         let (stem, own) = hints.stem_and_extension();
         let is_usual =
             format.extensions.iter().any(|usual| own.eq_ignore_ascii_case(usual.as_bytes()));
-        let is_kept = is_usual || format.shape == Shape::Verbatim("text/plain") && !own.is_empty();
+        let is_kept = is_usual || format.shape == Shape::TEXT && !own.is_empty();
         let usual = format.extensions.first().unwrap_or(&"");
         Self {
-            shape: format.shape,
+            shape: Some(format.shape),
             stem: stem.into(),
             extension: if is_kept { own } else { usual.as_bytes() }.into(),
         }
     }
 
+    /// A document's files get a folder, and no style changes that.
+    pub fn of_document(hints: &Hints) -> Self {
+        Self { shape: None, stem: hints.stem_and_extension().0.into(), extension: Vec::new() }
+    }
+
     pub fn is_verbatim(&self) -> bool {
-        matches!(self.shape, Shape::Verbatim(_))
+        matches!(self.shape, Some(Shape::Verbatim(_)))
     }
 
     /// Takes names in `folder` that no other asset has.
@@ -80,7 +86,8 @@ impl Naming {
             // A folder is claimed as a file too, since folders of one name would be merged.
             disk.claim(folder, &keep_extension(&name, extension), false).split_off(folder.len())
         };
-        match (self.shape, style) {
+        let Some(shape) = self.shape else { return Target::Folder(named(b"")) };
+        match (shape, style) {
             (Shape::Verbatim(_), _) => Target::File(named(&self.extension)),
             (Shape::Sound, _) => Target::File(named(b"wav")),
             (_, Style::Sheet) => Target::Sheet { picture: named(b"png"), atlas: named(b"json") },

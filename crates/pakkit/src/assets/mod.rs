@@ -23,19 +23,22 @@ mod address;
 mod asset;
 mod companions;
 mod describe;
+mod documents;
 mod export;
 mod files;
 mod kinds;
+mod report;
 
 use std::fmt;
 use std::io::Read;
 
 pub use asset::Asset;
 use companions::{Finder, Shelves};
-pub use export::{Export, Exported};
+pub use export::Export;
 pub use files::Style;
 pub use kinds::{AssetFormat, AssetKind};
 use pakkit_assets::{Confidence, Format, HEAD_LEN, Hints, Home, MAX_FILE_SIZE};
+pub use report::Exported;
 
 use crate::archive::Archive;
 use crate::attributes::Value;

@@ -6,10 +6,10 @@ use super::{CLEAR_INDEX, is_palette_len, own_palette};
 use crate::content::Content;
 use crate::context::{Context, Family};
 use crate::cursor::Cursor;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::{Claim, Expected, Format, Kind, Shape};
 use crate::hints::{Hints, Home};
-use crate::limits::MAX_SIDE;
+use crate::limits::{self, MAX_SIDE};
 
 const HEADER_LEN: u64 = 8;
 const PICTURE: u8 = 0x42;
@@ -108,6 +108,9 @@ fn decode_quake(bytes: &[u8], context: &mut Context) -> Result<Content> {
     } else {
         ((cursor.u32()?, cursor.u32()?), CLEAR_INDEX)
     };
+    if size.0 == 0 || size.1 == 0 {
+        return Err(Error::damaged("the header gives the picture no area"));
+    }
     let palette = context.palette(Family::Quake);
     Ok(context.plain_image(&mut cursor, size, palette)?.with_clear(clear).into())
 }
@@ -118,6 +121,6 @@ fn with_own_palette(
     context: &mut Context,
 ) -> Result<Content> {
     let palette =
-        own_palette(cursor.clone().part("the pixels").skip(crate::limits::area(width, height)?)?)?;
+        own_palette(cursor.clone().part("the pixels").skip(limits::area(width, height)?)?)?;
     Ok(context.plain_image(&mut cursor, (width, height), palette)?.with_clear(CLEAR_INDEX).into())
 }

@@ -155,6 +155,7 @@ impl Export {
         if let Some(index) = assets.named_entry()
             && !exported.skipped.is_empty()
             && assets.decode(index)?.is_none()
+            && assets.document(index)?.is_none()
         {
             return Err(not_an_asset(context, &self.source));
         }

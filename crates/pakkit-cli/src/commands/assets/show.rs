@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use pakkit::assets::Assets;
+use pakkit::documents::Document;
 use serde::Serialize;
 
 use super::{AssetFlags, not_an_archive, not_an_asset};
@@ -27,15 +28,28 @@ pub struct Show {
 
 impl Show {
     pub fn run(self, context: &mut Context) -> Outcome {
+        let opener = self.flags.source.opener(context);
+        if self.entry.is_none()
+            && self.source.is_dir()
+            && let Some(saves) = Document::open(&opener, &self.source)?
+        {
+            return print(context, &saves);
+        }
         let assets = self.flags.open(context, &self.source)?;
         let index = self.choose(&assets)?;
+        if let Some(document) = assets.document(index)? {
+            return print(context, &document);
+        }
         let Some(asset) = assets.decode(index)? else {
             if assets.named_entry().is_some() {
                 return Err(not_an_asset(context, &self.source));
             }
-            let (label, name) =
-                (assets.archive().label(), assets.archive().entries()[index].name());
-            return Err(format!("{label}::{name}: this is no asset that pakkit decodes; `pakkit cat` prints its bytes").into());
+            let archive = assets.archive();
+            let (label, name) = (archive.label(), archive.entries()[index].name());
+            let advice = "`pakkit cat` prints its bytes";
+            return Err(
+                format!("{label}::{name}: this is no asset that pakkit decodes; {advice}").into()
+            );
         };
         output::warnings(asset.problem());
         print(context, &asset)

@@ -20,7 +20,10 @@ fn frames_are_numbered_and_those_without_area_are_left_out() {
     scratch.run("export in::progs/flame.spr -o out").ok().prints("1 asset as 3 files");
     assert_eq!(exported(&scratch), ["flame/000.png", "flame/002.png", "flame/frames.json"]);
     let layout = read_json(&scratch, "out/flame/frames.json");
-    assert_eq!((&layout["frames"][2]["origin_x"], &layout["cycles"]), (&json!(3), &json!([[0, 1, 2]])));
+    assert_eq!(
+        (&layout["frames"][2]["origin_x"], &layout["cycles"]),
+        (&json!(3), &json!([[0, 1, 2]]))
+    );
 }
 
 #[test]
@@ -30,7 +33,12 @@ fn a_sprite_becomes_an_animation_or_a_sheet() {
         scratch.run(&format!("export in *.spr --to {form} -o out/{form}")).ok();
     }
     assert!(scratch.read("out/gif/progs/flame/cycle000.gif").starts_with(b"GIF89a\x04\0\x02\0"));
-    assert!(scratch.read("out/apng/progs/flame/cycle000.png").windows(8).any(|chunk| chunk == b"acTL\0\0\0\x03"));
+    assert!(
+        scratch
+            .read("out/apng/progs/flame/cycle000.png")
+            .windows(8)
+            .any(|chunk| chunk == b"acTL\0\0\0\x03")
+    );
     let animations = json!([{ "cycle": 0, "file": "cycle000.gif", "origin_x": 3, "origin_y": 1 }]);
     assert_eq!(read_json(&scratch, "out/gif/progs/flame/frames.json")["animations"], animations);
     assert_eq!(read_json(&scratch, "out/sheet/progs/flame.json")["meta"]["image"], "flame.png");
@@ -40,7 +48,10 @@ fn a_sprite_becomes_an_animation_or_a_sheet() {
 #[test]
 fn case_19_entries_that_would_export_to_one_name_are_all_written() {
     let scratch = with_sprite();
-    scratch.write("in/a.lmp", picture(1)).write("in/a.png", b"\x89PNG\r\n\x1a\nown").write("in/a.scr", [0; 6912]);
+    scratch
+        .write("in/a.lmp", picture(1))
+        .write("in/a.png", b"\x89PNG\r\n\x1a\nown")
+        .write("in/a.scr", [0; 6912]);
     scratch.write("in/progs/flame.spr32", sprite()).write("in/progs/flame/000.lmp", picture(2));
     scratch.run("export in --type picture -o out").ok();
     let files = scratch.files("out");
@@ -52,7 +63,10 @@ fn case_19_entries_that_would_export_to_one_name_are_all_written() {
     assert_eq!(files.len(), 10);
 
     let sound = doom_sound();
-    scratch.write("twice.wad", doom_wad("PWAD", &[("DSPOP", &sound), ("dspop", &sound), ("../..", &sound)]));
+    scratch.write(
+        "twice.wad",
+        doom_wad("PWAD", &[("DSPOP", &sound), ("dspop", &sound), ("../..", &sound)]),
+    );
     scratch.run("export twice.wad -o sounds").ok();
     assert!(scratch.files("sounds").keys().eq(["..%2F...wav", "DSPOP.wav", "dspop~2.wav"]));
 }
@@ -60,10 +74,20 @@ fn case_19_entries_that_would_export_to_one_name_are_all_written() {
 #[test]
 fn one_bad_asset_does_not_stop_the_rest() {
     let scratch = with_sprite();
-    scratch.write("in/a.bam", "BAM V1  \x01").write("in/gfx/cut.lmp", longs(&[9, 9, 0])).write("in/z.lmp", picture(1));
-    let run = scratch.run("export in -o out --json").exits(2).says("in::a.bam").says("in::gfx/cut.lmp");
+    scratch
+        .write("in/a.bam", "BAM V1  \x01")
+        .write("in/gfx/cut.lmp", longs(&[9, 9, 0]))
+        .write("in/z.lmp", picture(1));
+    let run =
+        scratch.run("export in -o out --json").exits(2).says("in::a.bam").says("in::gfx/cut.lmp");
     assert_eq!(run.json()["failures"].as_array().unwrap().len(), 2);
-    let expected = ["gfx/palette.png", "progs/flame/000.png", "progs/flame/002.png", "progs/flame/frames.json", "z.png"];
+    let expected = [
+        "gfx/palette.png",
+        "progs/flame/000.png",
+        "progs/flame/002.png",
+        "progs/flame/frames.json",
+        "z.png",
+    ];
     assert_eq!(exported(&scratch), expected);
 }
 
@@ -81,11 +105,24 @@ fn common_forms_are_kept_kinds_can_be_chosen_and_the_rest_is_reported() {
         (r"VILE\1", &doom_picture()),
         ("S_END", b""),
     ];
-    scratch.write("a.wad", doom_wad("IWAD", &lumps)).run("export a.wad -o out").ok().says("skipped 2 entries").says("DSSTUB, SCREEN");
-    assert_eq!(exported(&scratch), ["DEHACKED.txt", "DSPOP.wav", "D_E1M1.mid", "PLAYPAL/000.png", "sprites/VILE%5C1.png"]);
+    scratch
+        .write("a.wad", doom_wad("IWAD", &lumps))
+        .run("export a.wad -o out")
+        .ok()
+        .says("skipped 2 entries")
+        .says("DSSTUB, SCREEN");
+    assert_eq!(
+        exported(&scratch),
+        ["DEHACKED.txt", "DSPOP.wav", "D_E1M1.mid", "PLAYPAL/000.png", "sprites/VILE%5C1.png"]
+    );
     assert_eq!(scratch.read("out/D_E1M1.mid"), midi);
     assert_eq!(scratch.read("out/DSPOP.wav")[44..], [128; 20]);
-    assert!(scratch.read("out/sprites/VILE%5C1.png").windows(12).any(|chunk| chunk == b"grAb\0\0\0\x05\xFF\xFF\xFF\xFE"));
+    assert!(
+        scratch
+            .read("out/sprites/VILE%5C1.png")
+            .windows(12)
+            .any(|chunk| chunk == b"grAb\0\0\0\x05\xFF\xFF\xFF\xFE")
+    );
     scratch.run("export a.wad --type sound,sprite -o some").ok();
     assert!(scratch.files("some").keys().eq(["DSPOP.wav", "sprites/VILE%5C1.png"]));
     scratch.run("export a.wad --type texture -o none").exits(1).says("nothing to export");
@@ -134,9 +171,21 @@ fn the_output_does_not_depend_on_threads() {
 fn texture_pages_are_found_beside_the_file_or_anywhere_in_its_source() {
     // One red DXT1 block, in a zlib stream that stores it as it is.
     let pvr = [&b"PVR\x03"[..], &longs(&[0, 7, 0, 0, 0, 4, 4, 1, 1, 1, 1, 0, 0xF800, 0])].concat();
-    let (low, high) = pvr.iter().fold((1, 0), |(low, high), byte| (low + u32::from(*byte), high + low + u32::from(*byte)));
-    let page = [&longs(&[60])[..], &[0x78, 1, 1, 60, 0, !60, 255], &pvr, &((high % 65521) << 16 | low).to_be_bytes()].concat();
-    let bam = [&b"BAM V2  "[..], &longs(&[1, 0, 1, 32, 44, 44, 0x4_0004, 0, 0x1_0000, 7, 0, 0, 4, 4, 0, 0])].concat();
+    let (low, high) = pvr
+        .iter()
+        .fold((1, 0), |(low, high), byte| (low + u32::from(*byte), high + low + u32::from(*byte)));
+    let page = [
+        &longs(&[60])[..],
+        &[0x78, 1, 1, 60, 0, !60, 255],
+        &pvr,
+        &((high % 65521) << 16 | low).to_be_bytes(),
+    ]
+    .concat();
+    let bam = [
+        &b"BAM V2  "[..],
+        &longs(&[1, 0, 1, 32, 44, 44, 0x4_0004, 0, 0x1_0000, 7, 0, 0, 4, 4, 0, 0]),
+    ]
+    .concat();
     let scratch = Scratch::new();
     scratch.write("in/anim/a.bam", bam).write("in/pages/mos0007.pvrz", &page);
     scratch.run("export in/anim/a.bam -o out").exits(2).says("MOS0007.PVRZ, which was not found");

@@ -18,7 +18,13 @@ fn picture(index: u8) -> Vec<u8> {
 
 /// A Quake sprite: one pixel, a frame with no area, and two pixels further to the left.
 fn sprite() -> Vec<u8> {
-    let frames = [longs(&[0, 0, 0, 1, 1]), vec![1], longs(&[0, 0, 0, 0, 0]), longs(&[0, -3, 1, 2, 1]), vec![2, 3]];
+    let frames = [
+        longs(&[0, 0, 0, 1, 1]),
+        vec![1],
+        longs(&[0, 0, 0, 0, 0]),
+        longs(&[0, -3, 1, 2, 1]),
+        vec![2, 3],
+    ];
     [b"IDSP".into(), longs(&[1, 0, 0, 2, 1, 3, 0, 0]), frames.concat()].concat()
 }
 
@@ -47,7 +53,8 @@ fn doom_wad(signature: &str, lumps: &[(&str, &[u8])]) -> Vec<u8> {
         directory.extend(format!("{name:\0<8}").bytes());
         data.extend(*bytes);
     }
-    [signature.into(), longs(&[lumps.len() as i32, 12 + data.len() as i32]), data, directory].concat()
+    [signature.into(), longs(&[lumps.len() as i32, 12 + data.len() as i32]), data, directory]
+        .concat()
 }
 
 /// The paths of the files in `out`.

@@ -22,7 +22,15 @@ def rgba(image: Image.Image) -> tuple[tuple[int, int], bytes]:
 /// Exports a file, and gives the SHA-256 of the RGBA bytes and of the indices of each picture.
 fn hashes(file: &Path) -> Value {
     let (scratch, palette) = (Scratch::new(), corpus("lmp-quake/librequake_palette.lmp"));
-    scratch.run_with([OsStr::new("export"), file.as_ref(), "-oout".as_ref(), "--palette".as_ref(), palette.as_ref()]).ok();
+    scratch
+        .run_with([
+            OsStr::new("export"),
+            file.as_ref(),
+            "-oout".as_ref(),
+            "--palette".as_ref(),
+            palette.as_ref(),
+        ])
+        .ok();
     let script = r#"
 def both(image: Image.Image) -> list[str]:
     return [hashlib.sha256(data).hexdigest() for data in (rgba(image)[1], image.tobytes())]
@@ -38,18 +46,29 @@ fn show(file: &Path) -> Value {
 #[test]
 #[ignore = "needs the corpus and Pillow"]
 fn sprites_and_screens_have_their_expected_frames_and_cycles() {
-    for (file, expected) in ["bam", "scr", "constructed/mm-sprite"].into_iter().flat_map(corpus_files) {
+    for (file, expected) in
+        ["bam", "scr", "constructed/mm-sprite"].into_iter().flat_map(corpus_files)
+    {
         let (shown, hashes) = (show(&file), hashes(&file));
         let row = |(number, frame): (usize, &Value)| {
             let hash = hashes[format!("{number:03}")][0].as_str().map_or(sha256(b""), String::from);
-            let numbers = ["width", "height", "origin_x", "origin_y"].map(|key| frame[key].to_string());
+            let numbers =
+                ["width", "height", "origin_x", "origin_y"].map(|key| frame[key].to_string());
             [&[number.to_string()][..], &numbers, &[hash]].concat()
         };
-        let frames: Vec<_> = shown["frames"].as_array().unwrap().iter().enumerate().map(row).collect();
+        let frames: Vec<_> =
+            shown["frames"].as_array().unwrap().iter().enumerate().map(row).collect();
         assert_eq!(frames, expected, "{file:?}");
-        let line = |(number, cycle): (usize, &Value)| format!("{number}\t{}\n", cycle.to_string().trim_matches(['[', ']']));
-        let cycles: String = shown["cycles"].as_array().unwrap().iter().enumerate().map(line).collect();
-        assert_eq!(cycles, std::fs::read_to_string(file.with_added_extension("cycles.tsv")).unwrap_or_default(), "{file:?}");
+        let line = |(number, cycle): (usize, &Value)| {
+            format!("{number}\t{}\n", cycle.to_string().trim_matches(['[', ']']))
+        };
+        let cycles: String =
+            shown["cycles"].as_array().unwrap().iter().enumerate().map(line).collect();
+        assert_eq!(
+            cycles,
+            std::fs::read_to_string(file.with_added_extension("cycles.tsv")).unwrap_or_default(),
+            "{file:?}"
+        );
     }
 }
 
@@ -63,10 +82,14 @@ fn quake_pictures_keep_their_indices() {
             let (frame, hashes) = (&shown["frames"][number], &hashes[format!("{number:03}")]);
             if row[0] == "palette" {
                 let triples = std::fs::read(&file).unwrap();
-                let opaque: Vec<u8> = triples.chunks(3).flat_map(|rgb| [rgb, &[255]].concat()).collect();
+                let opaque: Vec<u8> =
+                    triples.chunks(3).flat_map(|rgb| [rgb, &[255]].concat()).collect();
                 assert_eq!(hashes[0], sha256(&opaque));
             } else {
-                assert!(row[0].ends_with(&format!("_{}x{}", frame["width"], frame["height"])), "{file:?}");
+                assert!(
+                    row[0].ends_with(&format!("_{}x{}", frame["width"], frame["height"])),
+                    "{file:?}"
+                );
                 assert_eq!(hashes[1], row[2], "{file:?}");
             }
         }
@@ -77,7 +100,13 @@ fn quake_pictures_keep_their_indices() {
 #[ignore = "needs the corpus and Pillow"]
 fn the_variants_of_one_sprite_have_the_same_outlines() {
     let scratch = Scratch::new();
-    scratch.run_with([OsStr::new("export"), corpus("constructed/mm-sprite").as_ref(), "-oout".as_ref()]).ok();
+    scratch
+        .run_with([
+            OsStr::new("export"),
+            corpus("constructed/mm-sprite").as_ref(),
+            "-oout".as_ref(),
+        ])
+        .ok();
     let script = r#"
 for frame in "000", "001":
     outlines = {Image.open(f"out/{name}/{frame}.png").convert("RGBA").getchannel("A").tobytes() for name in ("v2", "v4_rgb565", "v4_two_palettes")}
@@ -91,7 +120,9 @@ for frame in "000", "001":
 fn freedoom_matches_deutex_in_pixels_and_samples() {
     let scratch = Scratch::new();
     std::fs::copy(FREEDOOM, scratch.path("doom2.wad")).unwrap();
-    scratch.tool("/usr/games/deutex", "-doom2 . -sprites -flats -sounds -xtract doom2.wad".split(' ')).ok();
+    scratch
+        .tool("/usr/games/deutex", "-doom2 . -sprites -flats -sounds -xtract doom2.wad".split(' '))
+        .ok();
     scratch.run("export doom2.wad sprites/ flats/ DS* -o out").ok();
     let script = r#"
 import wave
@@ -141,7 +172,16 @@ print(len(files))
 fn pillow_plays_a_cycle_with_every_frame_on_its_origin() {
     let (scratch, file) = (Scratch::new(), corpus("bam/rabbG11.bam"));
     for form in ["png", "gif", "apng"] {
-        scratch.run_with([OsStr::new("export"), file.as_ref(), "--to".as_ref(), form.as_ref(), "-o".as_ref(), form.as_ref()]).ok();
+        scratch
+            .run_with([
+                OsStr::new("export"),
+                file.as_ref(),
+                "--to".as_ref(),
+                form.as_ref(),
+                "-o".as_ref(),
+                form.as_ref(),
+            ])
+            .ok();
     }
     let script = r#"
 played = 0
