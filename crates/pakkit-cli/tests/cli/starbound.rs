@@ -62,6 +62,16 @@ fn metadata_that_the_game_would_reject_is_refused_with_its_line() {
 }
 
 #[test]
+fn a_loader_key_of_the_wrong_type_earns_a_warning() {
+    let scratch = with_mod(
+        "_metadata",
+        r#"{"name": "x", "priority": "5", "requires": "base", "includes": []}"#,
+    );
+    let run = scratch.run("create mod.pak mod").ok().says("\"priority\" to be a number");
+    assert_eq!(run.says("\"requires\" to be an array").stderr.matches("warning").count(), 2);
+}
+
+#[test]
 fn the_first_metadata_file_wins_and_the_flag_wins_over_both() {
     let scratch = with_mod("_metadata", r#"{"name":"first"}"#);
     scratch.write("mod/.metadata", r#"{"name":"second"}"#);

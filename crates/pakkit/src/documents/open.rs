@@ -6,7 +6,9 @@ use std::path::Path;
 use pakkit_saves::Json;
 use pakkit_saves::baba::Purpose;
 
-use super::recognise::{HEAD_LEN, SAMPLE_LEN, could_be_document, named_format, recognise};
+use super::recognise::{
+    HEAD_LEN, SAMPLE_LEN, could_be_document, is_damaged_document, named_format, recognise,
+};
 use super::{Content, Document, DocumentFormat, baba, sokoban, starbound};
 use crate::archive::{Archive, Opener};
 use crate::entry::Kind;
@@ -87,8 +89,7 @@ fn allow(size: u64, most: u64, limits: &Limits) -> Result<()> {
 fn read(mut input: impl Read, size: u64, name: &str, limits: &Limits) -> Result<Option<Content>> {
     let mut bytes = Vec::new();
     input.by_ref().take(HEAD_LEN).read_to_end(&mut bytes)?;
-    // A crash can leave a save full of zeros, which is damage rather than another kind of file.
-    if !could_be_document(&bytes) && (Purpose::of(name).is_none() || bytes[0] != 0) {
+    if !could_be_document(&bytes) && !is_damaged_document(&bytes, name) {
         return Ok(None);
     }
     input.by_ref().take(SAMPLE_LEN - HEAD_LEN).read_to_end(&mut bytes)?;

@@ -28,6 +28,13 @@ pub(super) fn could_be_document(head: &[u8]) -> bool {
     head.starts_with(sbvj01::SIGNATURE) || !head.contains(&0) || !rough_text(head).contains('\0')
 }
 
+/// Whether a file with NULs in it is named as a document and has no binary header: it begins as
+/// text, or is all zeros, as a crash leaves a save.
+pub(super) fn is_damaged_document(head: &[u8], file_name: &str) -> bool {
+    let start = &head[..head.len().min(32)];
+    named_format(file_name).is_some() && (!start.contains(&0) || head.iter().all(|byte| *byte == 0))
+}
+
 /// The text of a sample, which may end within a character.
 fn rough_text(sample: &[u8]) -> String {
     Encoding::of(sample).decode_lossily(sample)

@@ -301,6 +301,25 @@ fn export_draws_each_level_and_each_solution() {
 }
 
 #[test]
+fn an_export_of_too_many_frames_is_refused_before_it_starts() {
+    let solutions: String = (2000..2500).map(|walks| format!("\n{walks}(lr)R\n")).collect();
+    let document =
+        open(Scratch::new().write("a.sok", format!("6#|# @$.#|6#\n{solutions}")), "a.sok");
+    assert_eq!(document.export(Some(Animation::Gif)).unwrap_err().kind(), pakkit::ErrorKind::Limit);
+    assert_eq!(document.export(None).unwrap().len(), 1);
+}
+
+#[test]
+fn a_character_that_xml_cannot_spell_is_a_loss() {
+    let scratch = Scratch::new();
+    scratch
+        .write("a.sok", SOK.replace("Åsa", "A\0"))
+        .run("convert a.sok a.slc")
+        .exits(2)
+        .says("the author of level 1");
+}
+
+#[test]
 #[ignore = "needs Pillow"]
 fn pillow_sees_the_box_reach_its_goal() {
     let scratch = Scratch::new();

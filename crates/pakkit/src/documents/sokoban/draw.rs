@@ -1,7 +1,7 @@
 //! Boards as pictures, and solutions as animations.
 
 use pakkit_assets::{Image, Palette};
-use pakkit_sokoban::{Board, Game, Ground};
+use pakkit_sokoban::{Board, Game, Ground, Level};
 
 use super::{Levels, play};
 use crate::documents::{Animation, Files};
@@ -14,6 +14,11 @@ const MAX_SIDE: usize = 2048;
 const MAX_FRAMES: usize = 5000;
 /// In all the frames of one animation.
 const MAX_PIXELS: usize = 1 << 31;
+/// In one export, with the pixels that they come to. A level's picture is painted afresh, which
+/// costs about as much as `STILL_COST` frames.
+const MAX_ALL_FRAMES: u64 = 2_000_000;
+const MAX_ALL_PIXELS: u64 = 1 << 38;
+const STILL_COST: u64 = 32;
 const STEP_MILLISECONDS: u16 = 120;
 const PAUSE_MILLISECONDS: u16 = 1200;
 
@@ -72,6 +77,18 @@ fn ink(ground: Ground, piece: Option<Piece>, x: usize, y: usize) -> Ink {
     }
 }
 
+fn tile(board: &Board) -> usize {
+    (MAX_SIDE / board.width().max(board.height()).max(1)).clamp(1, TILE)
+}
+
+fn pixels(board: &Board) -> usize {
+    board.width() * board.height() * tile(board).pow(2)
+}
+
+fn moves_per_frame(board: &Board, steps: &str) -> usize {
+    steps.len().div_ceil(MAX_FRAMES.min(MAX_PIXELS / pixels(board))).max(1)
+}
+
 struct Canvas {
     ground: Vec<Ground>,
     columns: usize,
@@ -84,10 +101,9 @@ impl Canvas {
     /// The starting position.
     fn new(board: &Board) -> Self {
         let (ground, columns) = (board.ground(), board.width());
-        let tile = (MAX_SIDE / columns.max(board.height())).clamp(1, TILE);
+        let tile = tile(board);
         let palette = Palette::new(COLOURS.map(|colour| (colour << 8 | 0xFF).to_be_bytes()));
-        let mut canvas =
-            Self { pixels: vec![0; ground.len() * tile * tile], ground, columns, tile, palette };
+        let mut canvas = Self { pixels: vec![0; pixels(board)], ground, columns, tile, palette };
         (0..canvas.ground.len()).for_each(|square| canvas.paint(square, None));
         board.boxes().for_each(|square| canvas.paint(square, Some(Piece::Box)));
         board.players().for_each(|square| canvas.paint(square, Some(Piece::Player)));
@@ -118,7 +134,7 @@ fn frames(
     steps: &str,
 ) -> impl ExactSizeIterator<Item = (Image, u16)> {
     let mut canvas = Canvas::new(board);
-    let per_frame = steps.len().div_ceil(MAX_FRAMES.min(MAX_PIXELS / canvas.pixels.len())).max(1);
+    let per_frame = moves_per_frame(board, steps);
     let (last, mut steps) = (steps.len().div_ceil(per_frame), steps.chars());
     (0..last + 1).map(move |frame| {
         for step in steps.by_ref().take(if frame == 0 { 0 } else { per_frame }) {
@@ -136,7 +152,30 @@ fn frames(
 }
 
 impl Levels {
+    /// Run lengths let a small file ask for hours of drawing.
+    fn allow_drawing(&self, is_animated: bool) -> Result<()> {
+        let (mut all_frames, mut all_pixels) = (0, 0);
+        for level @ Level { board, .. } in &self.collection.levels {
+            let solutions = if is_animated { play(level).0 } else { Vec::new() };
+            let steps = solutions
+                .iter()
+                .filter(|played| played.is_valid())
+                .map(|played| &played.replay.steps);
+            let frames: u64 =
+                steps.map(|steps| (steps.len() / moves_per_frame(board, steps)) as u64 + 1).sum();
+            all_frames += frames + 1;
+            all_pixels += (frames + STILL_COST) * pixels(board) as u64;
+        }
+        if all_frames > MAX_ALL_FRAMES || all_pixels > MAX_ALL_PIXELS {
+            let cause =
+                format!("{all_frames} frames of this size are past the limit for one export");
+            return Err(Error::new(ErrorKind::Limit, cause).advise("split the collection"));
+        }
+        Ok(())
+    }
+
     pub(in crate::documents) fn export(&self, animation: Option<Animation>) -> Result<Files> {
+        self.allow_drawing(animation.is_some())?;
         let animation = animation.map(|animation| match animation {
             Animation::Gif => pakkit_assets::Animation::Gif,
             Animation::Apng => pakkit_assets::Animation::Apng,

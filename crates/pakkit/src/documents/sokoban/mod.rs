@@ -121,9 +121,10 @@ impl Levels {
                 found.notes.push(oddity.to_string());
             }
         }
+        let variant = self.collection.label.variant();
         for (level, number) in self.collection.levels.iter().zip(1..) {
             let name = format!("level {number}{}", quoted(&level.label.title));
-            match level.label.variant().or(self.collection.label.variant()) {
+            match level.label.variant().or(variant) {
                 Some(game) => {
                     found.notes.push(format!("{name} is for {game:.40}, and is not checked"))
                 }

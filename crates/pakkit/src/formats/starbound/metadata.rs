@@ -98,7 +98,31 @@ pub(super) fn gather(draft: &mut Draft, review: &mut Review) {
         None => get(&draft.attributes),
     };
     match json {
-        Ok(json) => set(&mut draft.attributes, json),
+        Ok(json) => {
+            misfits(&json).for_each(|misfit| review.warning(&name, misfit));
+            set(&mut draft.attributes, json);
+        }
         Err(error) => review.violation(&name, error.to_string()),
     }
+}
+
+/// The keys that the game's loader reads, where their values are of the wrong type.
+fn misfits(json: &Json) -> impl Iterator<Item = String> {
+    json.as_object().into_iter().flatten().filter_map(|(key, value)| {
+        let wanted = match (&**key, value) {
+            ("name", Json::String(_)) | ("priority", Json::Integer(_) | Json::Float(_)) => {
+                return None;
+            }
+            ("requires" | "includes", Json::Array(names))
+                if names.iter().all(|name| name.as_str().is_some()) =>
+            {
+                return None;
+            }
+            ("name", _) => "a string",
+            ("priority", _) => "a number",
+            ("requires" | "includes", _) => "an array of names",
+            _ => return None,
+        };
+        Some(format!("the game expects \"{key}\" to be {wanted}"))
+    })
 }
