@@ -1,0 +1,76 @@
+// Talking to the server. Addresses are relative, so they all carry the run's token.
+
+/** @import { Notice, Scope } from "./types.js" */
+
+export class Failure extends Error {
+  /** @param {{error: string, reason: string, notices?: Notice[]}} answer */
+  constructor(answer) {
+    super(answer.error);
+    this.reason = answer.reason;
+    this.notices = answer.notices ?? [];
+  }
+}
+
+/**
+ * @param {string} route
+ * @param {object} request
+ */
+export function address(route, request) {
+  return `api/${route}?q=${encodeURIComponent(JSON.stringify(request))}`;
+}
+
+/**
+ * @param {string} url
+ * @param {RequestInit} [options]
+ */
+async function send(url, options) {
+  const response = await fetch(url, options).catch(() => {
+    const error = "pakkit does not answer. If it was stopped, run `pakkit browse` again.";
+    throw new Failure({ error, reason: "gone" });
+  });
+  if (response.ok) return response;
+  const failure = new Failure(await response.json().catch(() => ({ error: response.statusText })));
+  if (failure.reason === "stale") dispatchEvent(new Event("outdated"));
+  throw failure;
+}
+
+/**
+ * @param {string} route
+ * @param {object} [request]
+ * @returns {Promise<any>}
+ */
+export async function get(route, request = {}) {
+  return (await send(address(route, request))).json();
+}
+
+/**
+ * @param {string} route
+ * @param {object} request
+ * @param {Blob[]} [files] The browser streams these from the disk.
+ * @returns {Promise<any>}
+ */
+export async function post(route, request, files = []) {
+  const body = new Blob([JSON.stringify(request), "\n", ...files]);
+  return (await send(`api/${route}`, { method: "POST", body })).json();
+}
+
+/**
+ * Up to `length` of an entry's bytes.
+ * @param {Scope} scope
+ * @param {number} index
+ * @param {number} start
+ * @param {number} length
+ */
+export async function bytes(scope, index, start, length) {
+  const headers = { Range: `bytes=${start}-${start + length - 1}` };
+  const response = await send(address("content", { ...scope, index }), { headers });
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+/**
+ * Has the browser save what is at `url`, which it streams to the disk.
+ * @param {string} url
+ */
+export function download(url) {
+  Object.assign(document.createElement("a"), { href: url, download: "" }).click();
+}

@@ -1,0 +1,130 @@
+// The breadcrumbs, and the tabs of an open source.
+
+import { badge, button, h } from "./dom.js";
+import { saveAs } from "./editing/saving.js";
+import { icon } from "./icons.js";
+import { REPORTS } from "./reports/all.js";
+import { link } from "./route.js";
+import { showShortcuts } from "./shortcuts.js";
+import { count, folderOf, lastStep, size, steps } from "./words.js";
+
+/** @import { Route } from "./route.js" */
+/** @import { Session, Source } from "./types.js" */
+
+document.documentElement.style.colorScheme = localStorage.getItem("theme") ?? "";
+
+/**
+ * @param {Route} route
+ * @param {Session} [session]
+ * @param {Source} [source]
+ */
+export function header(route, session, source) {
+  const brand = h(
+    "a",
+    { class: "brand", href: link({ pick: "" }) },
+    h("img", { src: "icon.svg", alt: "" }),
+    "pakkit",
+  );
+  return [
+    h(
+      "div",
+      { class: "bar" },
+      brand,
+      breadcrumbs(route, session?.root ?? ""),
+      session?.read_only && badge("Read-only"),
+      button("Keyboard shortcuts", showShortcuts, { icon: "keyboard", bare: true, key: "?" }),
+      button("Switch between light and dark", switchTheme, { icon: "theme", bare: true }),
+    ),
+    source && tabs(route, source),
+  ];
+}
+
+function switchTheme() {
+  const { style } = document.documentElement;
+  const isDark = style.colorScheme
+    ? style.colorScheme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
+  style.colorScheme = isDark ? "light" : "dark";
+  localStorage.setItem("theme", style.colorScheme);
+}
+
+/**
+ * @param {Route} route
+ * @param {string} root
+ */
+function breadcrumbs(route, root) {
+  const crumbs = trail(route, root);
+  const crumb = (/** @type {Crumb} */ { name, to, symbol }, /** @type {number} */ at) =>
+    h(
+      "li",
+      {},
+      at > 0 && icon("chevron"),
+      h(
+        "a",
+        { href: link(to), "aria-current": at === crumbs.length - 1 && "page" },
+        symbol && icon(symbol),
+        h("span", {}, name),
+      ),
+    );
+  return h("nav", { class: "breadcrumbs", "aria-label": "Breadcrumbs" }, h("ol", {}, crumbs.map(crumb)));
+}
+
+/** @typedef {{name: string, to: Route, symbol?: string}} Crumb */
+
+/**
+ * The way from the root to what is shown: folders on disk, archives, and folders within those.
+ * @param {Route} route
+ * @param {string} root
+ * @returns {Crumb[]}
+ */
+export function trail({ place, pick, folder, mode, view }, root) {
+  const onDisk = steps(place ? place.path : (pick ?? ""));
+  /** @type {Crumb[]} */
+  const crumbs = [{ name: root, path: "" }, ...onDisk].map(({ name, path }) => ({
+    name,
+    to: { pick: path },
+  }));
+  if (!place) return crumbs;
+  const { inside = [], layer, ...outermost } = place;
+  const name = place.path ? crumbs.pop()?.name : place.game ? place.game.engine : "Files";
+  crumbs.push({ name: name ?? "", to: { place: outermost }, symbol: place.game ? "game" : "archive" });
+  let here = { ...outermost, layer, inside: /** @type {string[]} */ ([]) };
+  if (layer !== undefined) crumbs.push({ name: layer, to: { place: here }, symbol: "archive" });
+  const addFolders = (/** @type {string} */ path) =>
+    crumbs.push(...steps(path).map(({ name, path }) => ({ name, to: { place: here, folder: `${path}/` } })));
+  for (const entry of inside) {
+    addFolders(folderOf(entry));
+    here = { ...here, inside: [...here.inside, entry] };
+    crumbs.push({ name: lastStep(entry), to: { place: here }, symbol: "archive" });
+  }
+  addFolders(folder ?? "");
+  return crumbs.map((crumb) => (crumb.to.place && !view ? { ...crumb, to: { ...crumb.to, mode } } : crumb));
+}
+
+/**
+ * @param {Route} route
+ * @param {Source} source
+ */
+function tabs(route, source) {
+  const all = [{ id: undefined, title: "Files" }, ...REPORTS.filter(({ fits }) => fits(source))];
+  const tab = (/** @type {{id?: string, title: string}} */ { id, title }) =>
+    h(
+      "a",
+      { href: link({ place: source.place, view: id }), "aria-current": id === route.view && "page" },
+      title,
+    );
+  const engine = source.session.engines.find(({ id }) => id === source.place.game?.engine);
+  const what =
+    source.format?.title ?? (engine && !source.place.layer ? `As ${engine.title} sees it` : "Folder");
+  return h(
+    "div",
+    { class: "bar" },
+    h("nav", { class: "tabs", "aria-label": "Views" }, all.map(tab)),
+    h(
+      "span",
+      { class: "faint" },
+      `${what} · ${count(source.count, "entry", "entries")} · ${size(source.size)}`,
+    ),
+    !source.session.read_only && button("Save as…", () => saveAs(source), { key: "Ctrl+Shift+S" }),
+  );
+}

@@ -1,0 +1,49 @@
+// An entry as text. A long one comes a stretch at a time.
+
+import { bytes } from "../api.js";
+import { button, h, later } from "../dom.js";
+import { size } from "../words.js";
+
+/** @import { EntryRow, Scope } from "../types.js" */
+
+const STRETCH = 128 << 10;
+
+/** @param {Uint8Array} head */
+function encodingOf(head) {
+  if (head[0] === 0xff && head[1] === 0xfe) return "utf-16le";
+  if (head[0] === 0xfe && head[1] === 0xff) return "utf-16be";
+  try {
+    new TextDecoder("utf-8", { fatal: true }).decode(head, { stream: true });
+    return "utf-8";
+  } catch {
+    return "windows-1252";
+  }
+}
+
+/**
+ * @param {Scope} scope
+ * @param {EntryRow} entry
+ */
+export function text(scope, entry) {
+  return later("stack", "This entry cannot be read", async () => {
+    const head = await bytes(scope, entry.index, 0, STRETCH);
+    const decoder = new TextDecoder(encodingOf(head));
+    const page = h("pre", { class: "text", tabindex: 0, "aria-label": "Text" });
+    const more = button("", async () => {
+      more.disabled = true;
+      append(await bytes(scope, entry.index, shown, STRETCH));
+    });
+    let shown = 0;
+
+    /** @param {Uint8Array} stretch */
+    function append(stretch) {
+      shown += stretch.length;
+      page.append(decoder.decode(stretch, { stream: shown < entry.size }));
+      more.textContent = `Show more of the ${size(entry.size - shown)} left`;
+      [more.hidden, more.disabled] = [shown >= entry.size, false];
+    }
+
+    append(head);
+    return [page, more];
+  });
+}

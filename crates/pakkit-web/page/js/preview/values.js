@@ -1,0 +1,48 @@
+// Attributes and JSON, such as a Starbound pak's metadata, as a tree that folds.
+
+import { h } from "../dom.js";
+import { count } from "../words.js";
+
+/** @import { Child } from "../dom.js" */
+
+/**
+ * @param {Record<string, unknown>} attributes
+ * @returns {[string, Child][]}
+ */
+export function attributeFacts(attributes) {
+  return Object.entries(attributes).map(([key, value]) => [
+    key,
+    isBranch(value) ? valueTree(value) : `${value}`,
+  ]);
+}
+
+/** @param {unknown} value */
+export function valueTree(value) {
+  return h("div", { class: "values" }, isBranch(value) ? members(value) : leaf(value));
+}
+
+/**
+ * @param {unknown} value
+ * @returns {value is object}
+ */
+const isBranch = (value) => typeof value === "object" && value !== null && Object.keys(value).length > 0;
+
+/** @param {unknown} value */
+const leaf = (value) =>
+  h("span", { class: typeof value }, typeof value === "string" ? value : JSON.stringify(value));
+
+/**
+ * A branch is built when it is opened, since a save may hold a million values.
+ * @param {object} branch
+ * @returns {HTMLElement[]}
+ */
+function members(branch) {
+  return Object.entries(branch).map(([key, value]) => {
+    const label = h("b", {}, key);
+    if (!isBranch(value)) return h("div", {}, label, leaf(value));
+    const amount = count(Object.keys(value).length, Array.isArray(value) ? "item" : "field");
+    const details = h("details", {}, h("summary", {}, label, h("span", { class: "faint" }, amount)));
+    details.addEventListener("toggle", () => details.append(h("div", {}, members(value))), { once: true });
+    return details;
+  });
+}

@@ -1,0 +1,22 @@
+// The tabs beside the files.
+
+import { compare } from "./compare.js";
+import { conflicts } from "./conflicts.js";
+import { lint } from "./lint.js";
+import { order } from "./order.js";
+import { search } from "./search.js";
+
+/** @import { Route } from "../route.js" */
+/** @import { Source } from "../types.js" */
+
+/** @param {Source} source */
+const isGame = ({ place }) => Boolean(place.game && !place.layer && !place.inside?.length);
+
+/** @type {{id: string, title: string, fits: (source: Source) => boolean, show: (source: Source, route: Route) => HTMLElement}[]} */
+export const REPORTS = [
+  { id: "search", title: "Search", fits: () => true, show: search },
+  { id: "order", title: "Load order", fits: isGame, show: order },
+  { id: "conflicts", title: "Conflicts", fits: isGame, show: conflicts },
+  { id: "lint", title: "Lint", fits: isGame, show: lint },
+  { id: "compare", title: "Compare", fits: () => true, show: compare },
+];

@@ -1,0 +1,96 @@
+//! How the page names a pack, a folder or a game.
+
+use std::path::Path;
+
+use pakkit::Name;
+use pakkit::game::{Engine, Launch};
+use serde::{Deserialize, Serialize};
+
+use crate::failure::Result;
+use crate::root::{self, Root};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Place {
+    /// A file or a folder under the root, with `/` between its steps.
+    pub path: String,
+    /// The entries to step into, outermost first. Each is a name or a position such as `#17`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inside: Vec<String>,
+    /// Of a folder, only the files that lie directly in it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shallow: bool,
+    /// Sees the path as this engine does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<GameChoice>,
+    /// One of the game's packs or folders, in place of the merged tree.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layer: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct GameChoice {
+    pub engine: String,
+    pub mods: Vec<String>,
+    pub base: Option<String>,
+    /// Takes the mods and all other settings from the command line instead.
+    pub given: bool,
+}
+
+impl GameChoice {
+    /// `place` is the game's folder, or a file whose mods are files beside it.
+    pub fn launch(&self, root: &Root, place: &Place) -> Result<Launch> {
+        let is_file = root.existing(&place.path)?.is_file();
+        let beside = Place::at(place.path.rsplit_once('/').map_or("", |(folder, _)| folder));
+        let locate = |name: &String| match is_file {
+            true => root.existing(&beside.join(&name.as_str().into()).path),
+            false => root.downward(name),
+        };
+        let mut launch = Launch::new(Engine::by_id(&self.engine)?);
+        for name in &self.mods {
+            launch = launch.with_mod(locate(name)?);
+        }
+        Ok(self.base.as_ref().map(locate).transpose()?.into_iter().fold(launch, Launch::base))
+    }
+}
+
+impl Place {
+    pub fn at(path: impl Into<String>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+
+    /// The root and the place for what a user typed, such as `mods/outer.pk3::maps/e1.wad`.
+    pub fn from_address(address: &Path) -> Result<(Root, Self)> {
+        let text = address.to_string_lossy();
+        let mut cuts = text.match_indices("::").map(|(at, _)| at).collect::<Vec<_>>().into_iter();
+        let (path, inside) = match cuts.rfind(|&at| Path::new(&text[..at]).exists()) {
+            Some(at) if !address.exists() => {
+                (Path::new(&text[..at]), text[at + 2..].split("::").map(String::from).collect())
+            }
+            _ => (address, Vec::new()),
+        };
+        let real = root::real_path(path)?;
+        let (folder, name) = match (real.parent(), real.file_name()) {
+            (Some(folder), Some(name)) if !real.is_dir() => (folder, root::to_text(name)),
+            _ => (&*real, String::new()),
+        };
+        Ok((Root::new(folder)?, Self { inside, ..Self::at(name) }))
+    }
+
+    /// The place around a nested one, and the entry that leads from there to here.
+    pub fn parent(&self) -> Option<(Self, &str)> {
+        let (last, outer) = self.inside.split_last()?;
+        Some((Self { inside: outer.into(), ..self.clone() }, last))
+    }
+
+    pub fn step_into(&self, entry: String) -> Self {
+        Self { inside: [&self.inside[..], &[entry]].concat(), ..self.clone() }
+    }
+
+    /// The place of a file in this folder.
+    pub fn join(&self, name: &Name) -> Self {
+        let separator = if self.path.is_empty() { "" } else { "/" };
+        Self::at(format!("{}{separator}{}", self.path, name.to_text()))
+    }
+}

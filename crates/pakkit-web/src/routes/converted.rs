@@ -1,0 +1,70 @@
+//! An entry in a form that browsers and other programs open.
+
+use axum::response::Response;
+use pakkit::assets::{Asset, Style};
+use pakkit::documents::{Animation, Document};
+use pakkit::{Draft, Format, Source};
+use serde::Deserialize;
+
+use super::content::{attachment, media_type};
+use crate::failure::{Failure, Result};
+use crate::place::Place;
+use crate::session::Session;
+use crate::stream::body_from;
+use crate::view::View;
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    /// One frame, or the first that has pixels. A picture in a common form is sent as it is.
+    Picture,
+    Png,
+    Gif,
+    Apng,
+    Sheet,
+    Wav,
+    Json,
+}
+
+/// What `pakkit export` would write: one file as it is, and several as a ZIP.
+pub fn send(
+    session: &Session,
+    place: &Place,
+    view: &View,
+    index: usize,
+    form: Form,
+    frame: Option<usize>,
+) -> Result<Response> {
+    let name = view.file_name(index);
+    let asset = || {
+        let asset = view.decoder.decode(session, place, index)?;
+        asset.ok_or_else(|| Failure::refused(format!("{name} cannot be converted")))
+    };
+    let document = || Document::from_entry(&view.archive, index);
+    let files = match form {
+        Form::Picture => vec![(format!("{name}.png"), picture(&*asset()?, frame)?)],
+        _ if let Some(document) = document()? => {
+            document.export((form == Form::Gif).then_some(Animation::Gif))?
+        }
+        Form::Gif => asset()?.files(Style::Gif)?,
+        Form::Apng => asset()?.files(Style::Apng)?,
+        Form::Sheet => asset()?.files(Style::Sheet)?,
+        Form::Png | Form::Wav | Form::Json => asset()?.files(Style::Frames)?,
+    };
+    let (name, kind, source) = match <[_; 1]>::try_from(files) {
+        Ok([(path, bytes)]) => {
+            (path.replace('/', "-"), media_type(&bytes), Source::from_bytes(bytes))
+        }
+        Err(files) => {
+            let mut zip = Draft::new(Format::by_id("zip")?);
+            files.into_iter().for_each(|(path, bytes)| zip.add(path, Source::from_bytes(bytes)));
+            (format!("{name}.zip"), Some("application/zip"), zip.plan().build(&session.job)?)
+        }
+    };
+    Ok(attachment(&name, kind, source.len(), body_from(source.reader())?))
+}
+
+fn picture(asset: &Asset, frame: Option<usize>) -> pakkit::Result<Vec<u8>> {
+    let first = || (0..asset.frame_count()).find_map(|number| asset.frame_png(number).ok());
+    frame.is_none().then(first).flatten().map_or_else(|| asset.frame_png(frame.unwrap_or(0)), Ok)
+}
