@@ -7,6 +7,7 @@ pub const MAX_FILE_SIZE: u64 = 256 << 20;
 pub(crate) const MAX_SIDE: usize = 16384;
 const MAX_FRAMES: usize = 1 << 16;
 const MAX_STEPS: usize = 1 << 20;
+const MAX_PAGES: usize = 1 << 10;
 const MAX_PIXELS: usize = 1 << 26;
 const MAX_WORK: usize = 1 << 29;
 
@@ -15,6 +16,7 @@ const MAX_WORK: usize = 1 << 29;
 pub(crate) struct Budget {
     frames: usize,
     steps: usize,
+    pages: usize,
     pixels: usize,
     work: usize,
 }
@@ -31,6 +33,11 @@ impl Budget {
     /// Allows for a cycle of `len` frames.
     pub fn cycle(&mut self, len: usize) -> Result<()> {
         spend(&mut self.steps, len + 1, MAX_STEPS, "steps in its cycles")
+    }
+
+    /// Allows for one more texture page to be looked for.
+    pub fn page(&mut self) -> Result<()> {
+        spend(&mut self.pages, 1, MAX_PAGES, "texture pages")
     }
 
     /// Allows for drawing or inflating, which parts that overlap could multiply without end.

@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::extract::disk_paths::DiskPaths;
 use crate::extract::output::Output;
 use crate::job::Job;
+use crate::limits::Budget;
 use crate::parallel;
 
 /// Stored bytes that a thread takes at a time.
@@ -199,11 +200,12 @@ impl<'a> Export<'a> {
         put: impl Fn(&mut OpenFolder, &str, &[u8]) -> Result<()> + Sync,
     ) -> Exported {
         let progress = job.start(self.size(tasks));
+        let budget = Budget::new(*self.assets.archive.limits());
         let batches = parallel::batches(tasks, BATCH, |task| self.size(std::slice::from_ref(task)));
         let outcomes = parallel::map(progress.threads, &batches, |open: &mut OpenFolder, batch| {
             let outcomes: Vec<_> = batch
                 .iter()
-                .map(|task| self.perform(task, |path, contents| put(open, path, contents)))
+                .map(|task| self.perform(task, &budget, |path, contents| put(open, path, contents)))
                 .collect();
             progress.advance(self.size(batch));
             outcomes
@@ -212,10 +214,16 @@ impl<'a> Export<'a> {
         report
     }
 
-    fn perform(&self, task: &Task, mut put: impl FnMut(&str, &[u8]) -> Result<()>) -> Outcome {
+    fn perform(
+        &self,
+        task: &Task,
+        budget: &Budget,
+        mut put: impl FnMut(&str, &[u8]) -> Result<()>,
+    ) -> Outcome {
         let mut outcome = Outcome::default();
-        let files =
-            self.make_files(task, &mut outcome).map_err(|error| outcome.failures.push(error));
+        let files = self
+            .make_files(task, budget, &mut outcome)
+            .map_err(|error| outcome.failures.push(error));
         for (path, contents) in files.unwrap_or_default() {
             let path = [task.folder.as_str(), &path].concat();
             match put(&path, &contents) {
@@ -227,11 +235,21 @@ impl<'a> Export<'a> {
     }
 
     /// Frames that cannot be drawn go into `outcome`, and leave the others to be written.
-    fn make_files(&self, task: &Task, outcome: &mut Outcome) -> Result<Vec<(String, Vec<u8>)>> {
+    fn make_files(
+        &self,
+        task: &Task,
+        budget: &Budget,
+        outcome: &mut Outcome,
+    ) -> Result<Vec<(String, Vec<u8>)>> {
         let Subject::Asset(format) = task.subject else {
             return self.assets.document_files(task.index, &task.target, self.style);
         };
+        // Pixels count as decoded bytes, since many small entries can each hold a huge picture.
+        let label = || self.assets.label(&self.assets.archive.entries()[task.index]);
+        let spend = |pixels| budget.spend_decoded(pixels).map_err(|error| error.in_file(label()));
+        spend(0)?;
         let asset = self.assets.decode_as(task.index, format)?;
+        spend(asset.frames().iter().map(|frame| (frame.size().0 * frame.size().1) as u64).sum())?;
         let Files { made, failures } = asset.files_for(&task.target, self.style);
         for error in failures {
             match error.kind {

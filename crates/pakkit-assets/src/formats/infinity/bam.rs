@@ -196,6 +196,8 @@ fn version_2(mut file: Cursor, context: &mut Context) -> Result<Pictures> {
 
 fn open_page(number: usize, context: &mut Context) -> Result<Page> {
     let name = format!("MOS{number:04}.PVRZ");
+    context.budget.page()?;
     let bytes = context.companions.file(Companion::Page(name.as_bytes()))?;
+    context.budget.work(bytes.len())?;
     Page::read(&bytes, &mut context.budget).map_err(|error| error.within(name))
 }

@@ -193,3 +193,15 @@ fn texture_pages_are_found_beside_the_file_or_anywhere_in_its_source() {
     scratch.write("in/anim/Mos0007.Pvrz", page).run("export in/anim/a.bam -o out").ok();
     assert_eq!(scratch.read("out/a/000.png"), scratch.read("whole/anim/a/000.png"));
 }
+
+#[test]
+fn pixels_count_towards_the_limit_on_decoded_bytes() {
+    let (scratch, mut tall) = (Scratch::new(), doom_picture());
+    tall[3] = 0x20;
+    scratch.write("a.wad", doom_wad("IWAD", &[("PLAYPAL", &palette(1)), ("TALL", &tall)]));
+    scratch
+        .run("export a.wad TALL -o out --max-decoded-size 4096")
+        .exits(2)
+        .says("--max-decoded-size");
+    scratch.run("export a.wad TALL -o out --max-decoded-size 8193").ok();
+}

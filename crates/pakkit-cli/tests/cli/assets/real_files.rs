@@ -139,6 +139,9 @@ for folder, extension in ("sprites", "png"), ("flats", "png"), ("sounds", "wav")
         mine = ours.pop(theirs.name)
         if extension == "wav":
             assert samples(mine, 0) == samples(theirs, 16), mine
+        elif folder == "flats":
+            # deutex makes index 247 clear even in a flat, where the engine draws it in black.
+            assert rgba(Image.open(mine))[1] == Image.alpha_composite(Image.new("RGBA", (64, 64), "black"), Image.open(theirs).convert("RGBA")).tobytes(), mine
         else:
             assert rgba(Image.open(mine)) == rgba(Image.open(theirs)), mine
         counts[folder] = counts.get(folder, 0) + 1
@@ -161,6 +164,8 @@ fn tga_pictures_match_pillow() {
 files = list(pathlib.Path("in").rglob("*.tga"))
 for theirs in files:
     mine = pathlib.Path("out", *theirs.parts[1:]).with_suffix(".png")
+    # Engines ignore the footer, through which a file can tell Pillow to drop its alpha.
+    theirs.write_bytes(theirs.read_bytes().removesuffix(b"TRUEVISION-XFILE.\0"))
     assert rgba(Image.open(mine)) == rgba(Image.open(theirs)), mine
 print(len(files))
 "#;
