@@ -51,8 +51,17 @@ impl Game {
             (0..own.archive.entries().len()).collect()
         };
         indexes.retain(|index| !own.unseen.contains_key(index));
-        if profile.repeats == Repeats::LastWins {
-            indexes.reverse();
+        self.by_preference(layer, indexes)
+    }
+
+    /// Reorders entries that are in stored order, so that of two alike the one found is first.
+    pub(super) fn by_preference(&self, layer: usize, mut indexes: Vec<usize>) -> Vec<Spot> {
+        match self.profile().repeats {
+            Repeats::LastWins => indexes.reverse(),
+            Repeats::MetBySearch => {
+                indexes.sort_by_key(|index| !self.layers[layer].picked.contains(index))
+            }
+            Repeats::FirstWins | Repeats::Undefined => {}
         }
         indexes.into_iter().map(|index| Spot { layer, index }).collect()
     }

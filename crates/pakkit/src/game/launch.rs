@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Engine;
+use super::profiles::starbound;
 use super::survey::Site;
 
 /// The system that a game runs on. It decides whether letter case matters in names on disk.
@@ -122,8 +123,7 @@ impl Launch {
         }
         let children = Site::root(path).children();
         let is_pack = |child: &Site| !child.is_folder && profile.format_of(child).is_some();
-        let is_mods = |child: &Site| profile.id == "starbound" && child.lower_name() == "mods";
-        if children.iter().any(is_mods) {
+        if profile.id == "starbound" && starbound::holds_mods(&children) {
             return Some(self.clone());
         }
         (!profile.base.is_empty() && children.iter().any(is_pack)).then(|| self.clone().base("."))

@@ -26,6 +26,8 @@ pub(super) struct Layer {
     pub note: Option<String>,
     /// Entries that the engine passes over, and why.
     pub unseen: HashMap<usize, &'static str>,
+    /// Of each repeated name, the entry that is found, where its position does not tell.
+    pub picked: HashSet<usize>,
 }
 
 /// Marks layers that the engine sorts as equal, and may therefore load in any order.
@@ -110,6 +112,7 @@ impl Game {
                 tie,
                 note: None,
                 unseen: HashMap::new(),
+                picked: HashSet::new(),
             });
         }
     }

@@ -208,14 +208,19 @@ impl<'a> Survey<'a> {
     }
 
     /// Checks that the mods exist, and the base too unless a mod can stand without it.
-    pub fn require_named_folders(&self) -> Result<()> {
+    pub fn require_named_folders(&mut self) -> Result<()> {
         for name in &self.launch.mods {
             self.require_folder(name, "--mod takes the name of a folder in the game's")?;
         }
-        if self.launch.base.is_none() && !self.launch.mods.is_empty() {
-            return Ok(());
+        let base = self.base_name();
+        let found = self.require_folder(base, "name the folder above it, or another with --base");
+        if found.is_ok() || self.launch.base.is_some() || self.launch.mods.is_empty() {
+            return found;
         }
-        self.require_folder(self.base_name(), "name the folder above it, or another with --base")
+        let message =
+            "the base game is not there, so its files are missing; name its folder with --base";
+        self.findings.push(Rule::MISSING_SOURCE.at(&base.to_string_lossy(), message));
+        Ok(())
     }
 }
 

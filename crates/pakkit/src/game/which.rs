@@ -135,13 +135,11 @@ impl Game {
             let (entries, matching) =
                 (layer.archive.entries(), self.matching(layer.site.is_folder));
             let mut alike: Vec<usize> = layer.archive.lookup().alike(entries, request).collect();
-            if profile.repeats != Repeats::LastWins {
-                alike.reverse();
-            }
-            for index in alike {
-                let (spot, name) = (Spot { layer: number, index }, &entries[index].name);
+            alike.reverse();
+            for spot in self.by_preference(number, alike) {
+                let name = &entries[spot.index].name;
                 let fold = |name| matching.fold(Cow::Borrowed(name));
-                if let Some(reason) = refusal.or(layer.unseen.get(&index).copied()) {
+                if let Some(reason) = refusal.or(layer.unseen.get(&spot.index).copied()) {
                     matches.ignored.push((spot, reason.into()));
                 } else if fold(name.as_bytes()) == fold(request) {
                     matches.found.push(spot);
@@ -210,6 +208,9 @@ impl Game {
                     format!("{ahead} has the name twice; {engine} takes the first")
                 }
                 Repeats::LastWins => format!("{ahead} has the name twice; {engine} takes the last"),
+                Repeats::MetBySearch => format!(
+                    "{ahead} has the name twice; {engine} takes the one that its binary search meets"
+                ),
                 Repeats::Undefined => {
                     format!("undefined: {ahead} has the name twice, and {engine} may take either")
                 }

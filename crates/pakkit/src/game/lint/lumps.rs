@@ -7,7 +7,7 @@ use crate::archive::Archive;
 use crate::attributes::Value;
 use crate::entry::Entry;
 use crate::formats::doom_wad::map_len;
-use crate::game::profiles::doom::{self, NAMESPACES};
+use crate::game::profiles::doom::{self, NAMESPACES, is_named};
 
 /// What follows a map's label. The engine counts its way to each.
 const MAP_LUMPS: [&str; 10] = [
@@ -17,10 +17,6 @@ const MAP_LUMPS: [&str; 10] = [
 
 pub(super) fn is_iwad(archive: &Archive) -> bool {
     matches!(archive.attributes().get("wad.kind"), Some(Value::Text(kind)) if kind.as_bytes() == b"IWAD")
-}
-
-fn is_named(lump: &Entry, name: &str) -> bool {
-    lump.name.as_bytes().eq_ignore_ascii_case(name.as_bytes())
 }
 
 impl Check<'_> {

@@ -32,6 +32,7 @@ impl Lint {
             let [a, b] = [a, b].map(|it| (Reverse(it.level), &it.source, it.rule.id()));
             a.cmp(&b)
         });
+        findings.dedup_by(|a, b| (&a.source, &a.message) == (&b.source, &b.message));
         Self { findings }
     }
 

@@ -78,7 +78,8 @@ impl Check<'_> {
             false => (!profile.ignores_case_on_disk, "for loose files on Linux"),
         };
         // What lies at the top of a game's folder is mostly for people to read.
-        let is_asset = self.is_packed || bytes.contains(&b'/');
+        let is_asset =
+            self.is_packed || bytes.contains(&b'/') || ends_in(bytes, ".dat .cfg .rc .wad");
         if minds_case && is_asset && bytes.iter().any(u8::is_ascii_uppercase) {
             let message = format!(
                 "letter case matters {place}, so a request in lower case does not find this; \
@@ -89,13 +90,12 @@ impl Check<'_> {
     }
 
     fn kind_of_file(&mut self, name: &Name, lower: &[u8]) {
-        let ends_in = |endings: &[&str]| endings.iter().any(|end| lower.ends_with(end.as_bytes()));
         let (rule, message) = match self.profile.id {
-            "goldsrc" | "quake2" | "source" if ends_in(&[".dll", ".so", ".dylib"]) => (
+            "goldsrc" | "quake2" | "source" if ends_in(lower, ".dll .so .dylib") => (
                 Rule::PACKED_LIBRARY,
                 "the system loads libraries from disk, so one in a pack may not load; ship it loose",
             ),
-            "goldsrc" if ends_in(&[".wad"]) => (
+            "goldsrc" if ends_in(lower, ".wad") => (
                 Rule::PACKED_WAD,
                 "editors and map compilers cannot open a texture WAD in a pack, and players expect \
                  it beside the pack; ship it loose",
@@ -115,6 +115,7 @@ impl Check<'_> {
             _ if !self.is_packed || fold(earlier) != fold(name) => "only one survives on Windows",
             Repeats::FirstWins => "only the first is ever loaded",
             Repeats::LastWins => "only the last is ever loaded",
+            Repeats::MetBySearch => "the other names in the pack decide which is loaded",
             Repeats::Undefined => "which of them is loaded is undefined",
         };
         let message = format!("it clashes with {earlier}, and {outcome}; rename or remove one");
@@ -122,10 +123,15 @@ impl Check<'_> {
     }
 }
 
+/// Whether a name has one of these endings, which are separated by spaces, in any letter case.
+fn ends_in(name: &[u8], endings: &str) -> bool {
+    let tail = |len: usize| &name[name.len().saturating_sub(len)..];
+    endings.split(' ').any(|ending| tail(ending.len()).eq_ignore_ascii_case(ending.as_bytes()))
+}
+
 fn is_stray(lower: &[u8]) -> bool {
     let is_stray_step = |step: &[u8]| {
         step.starts_with(b"._") || STRAY_NAMES.split(' ').any(|name| step == name.as_bytes())
     };
-    STRAY_ENDINGS.split(' ').any(|ending| lower.ends_with(ending.as_bytes()))
-        || lower.split(|byte| b"/\\".contains(byte)).any(is_stray_step)
+    ends_in(lower, STRAY_ENDINGS) || lower.split(|byte| b"/\\".contains(byte)).any(is_stray_step)
 }

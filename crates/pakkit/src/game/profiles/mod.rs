@@ -86,6 +86,8 @@ pub(super) enum PackNames {
 pub(super) enum Repeats {
     FirstWins,
     LastWins,
+    /// The one that a binary search of the sorted names meets first.
+    MetBySearch,
     Undefined,
 }
 

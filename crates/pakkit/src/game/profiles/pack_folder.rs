@@ -1,6 +1,8 @@
 //! One game folder of an engine of the Quake family: its loose files and the packs in it.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 
 use super::{PackNames, Profile};
 use crate::game::Rule;
@@ -22,7 +24,7 @@ pub(super) fn mount(survey: &mut Survey, folder: Site) {
             packs.push(child);
         } else if PACK_EXTENSIONS.contains(&child.extension().as_str()) {
             survey.skip(child, Rule::PACK_NAME, wrong_name(profile));
-        } else if folder.source != "." || survey.launch.base.is_some() {
+        } else if folder.source != "." || survey.base_name() == Path::new(".") {
             skip_packs_below(survey, &child, &folder);
         }
     }
@@ -116,11 +118,13 @@ fn numbered(survey: &mut Survey, packs: Vec<Site>) -> Vec<Vec<Site>> {
             survey.skip(pack, Rule::PACK_NAME, wrong_name(profile));
             continue;
         };
-        if by_number.contains_key(&number) {
+        let Entry::Vacant(place) = by_number.entry(number) else {
             let reason = format!("the engine loads pak{number}.pak instead; give it a free number");
             survey.skip(pack, Rule::PACK_CASE, reason);
-        } else if survey.is_found_as(&pack, &pack.lower_name()) {
-            by_number.insert(number, pack);
+            continue;
+        };
+        if survey.is_found_as(&pack, &pack.lower_name()) {
+            place.insert(pack);
         }
     }
     let (mut loaded, mut free) = (Vec::new(), 0);

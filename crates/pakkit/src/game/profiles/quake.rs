@@ -3,6 +3,7 @@
 //! The rules are those of `common.c` in Quake, `files.c` in Quake 2, Quake 3 and ioquake3, and
 //! `fs.c` in DarkPlaces.
 
+use std::cmp::Ordering;
 use std::path::PathBuf;
 
 use super::{Excess, Matching, PackNames, Profile, Repeats, contains, pack_folder};
@@ -79,6 +80,8 @@ pub(super) static DARKPLACES: Profile = Profile {
     pack_names: PackNames::SortedLower,
     pack_folders: &["pk3dir", "dpkdir"],
     loose_wins: true,
+    repeats: Repeats::MetBySearch,
+    settle: pick_among_repeats,
     max_entries: Some((65_536, Excess::Skipped)),
     max_path: 127,
     landmarks: "progs.dat csprogs.dat menu.dat quake.rc default.cfg gfx.wad maps progs sound gfx \
@@ -108,7 +111,8 @@ pub(super) fn survey(survey: &mut Survey) -> Result<()> {
         );
         survey.findings.push(Rule::TOO_MANY_MODS.at(".", message));
     }
-    for name in mods.iter().rev().map(PathBuf::as_path).chain([survey.base_name()]) {
+    let base = survey.base_name();
+    for name in mods.iter().rev().map(PathBuf::as_path).filter(|name| *name != base).chain([base]) {
         if let Some(folder) = survey.game_folder(name) {
             pack_folder::mount(survey, folder);
         }
@@ -123,6 +127,32 @@ fn pass_over_packed_settings(game: &mut Game) {
         for (index, entry) in layer.archive.entries().iter().enumerate() {
             if pack_folder::is_players_own(entry.name.as_bytes()) {
                 layer.unseen.insert(index, "ioquake3 reads this file only when it is loose");
+            }
+        }
+    }
+}
+
+/// DarkPlaces keeps a pack's names sorted, repeats in stored order, and halves that list.
+fn pick_among_repeats(game: &mut Game) {
+    for layer in game.layers.iter_mut().filter(|layer| !layer.site.is_folder) {
+        let entries = layer.archive.entries().iter().enumerate();
+        let mut sorted: Vec<_> = entries
+            .map(|(index, entry)| (Matching::ANY_CASE.fold(entry.name.as_bytes().into()), index))
+            .collect();
+        sorted.sort_unstable();
+        for repeats in sorted.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() > 1) {
+            let mut rest = &sorted[..];
+            while !rest.is_empty() {
+                let middle = (rest.len() - 1) / 2;
+                let (name, index) = &rest[middle];
+                rest = match name.cmp(&repeats[0].0) {
+                    Ordering::Less => &rest[middle + 1..],
+                    Ordering::Greater => &rest[..middle],
+                    Ordering::Equal => {
+                        layer.picked.insert(*index);
+                        break;
+                    }
+                };
             }
         }
     }

@@ -98,6 +98,16 @@ struct Folders {
 }
 
 impl Folders {
+    /// Keeps `../tf/x.vpk` from passing for another file than `x.vpk`, when the game is `tf`.
+    fn without_detour<'a>(&self, start: Site, path: &'a str) -> (Site, &'a str) {
+        let (first, rest) = path.split_once('/').unwrap_or((path, ""));
+        let real = |site: &Site| site.path.canonicalize().ok();
+        match start.child_in_any_case(first) {
+            Some(child) if real(&child) == real(&self.game) => (self.game.clone(), rest),
+            _ => (start, path),
+        }
+    }
+
     /// What a search path names, in search order, or the id of a Steam app whose folder is unknown.
     fn expand(&self, survey: &Survey, location: &str) -> Result<Vec<Site>, String> {
         let location = location.replace('\\', "/");
@@ -113,6 +123,7 @@ impl Folders {
             None => self.program.clone(),
         };
         let path = if marked.is_some() { path.trim_start_matches('/') } else { path };
+        let (start, path) = self.without_detour(start, path);
         if !path.contains(['*', '?']) {
             let stem = path.get(..path.len().saturating_sub(4)).unwrap_or_default();
             let is_vpk = path[stem.len()..].eq_ignore_ascii_case(".vpk");
