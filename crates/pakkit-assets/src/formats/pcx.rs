@@ -1,7 +1,7 @@
 //! PCX with 8 bits to a sample, as in Quake 2: indexed, or in planes of red, green and blue.
 //!
 //! The header has 128 bytes. In the rows after it, a byte from 192 up repeats the next byte as
-//! often as its low 6 bits say. The last 768 bytes of an indexed file are its palette.
+//! often as its low 6 bits say. An indexed file ends with a byte 12 and its palette.
 
 use super::{Claim, Expected, Format, Kind, Shape};
 use crate::content::Content;
@@ -78,20 +78,29 @@ pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Image> {
     let samples = if is_compressed { expand(&mut cursor, len)? } else { cursor.take(len)?.into() };
     let rows = samples.chunks(stride * planes);
     if planes == 1 {
-        cursor.part("the palette").require(256, 3)?;
         let indices = rows.flat_map(|row| &row[..width]).copied().collect();
-        return Ok(Image::indexed(
-            width,
-            height,
-            indices,
-            Palette::from_rgb(&bytes[bytes.len() - 768..]),
-        ));
+        return Ok(Image::indexed(width, height, indices, palette(&cursor)?));
     }
     let colours = rows.flat_map(|row| {
         (0..width)
             .map(move |x| std::array::from_fn(|plane| *row.get(plane * stride + x).unwrap_or(&255)))
     });
     Ok(Image::direct(width, height, colours.collect()))
+}
+
+/// The palette ends the file. Failing that, the file was padded and it follows the pixels.
+fn palette(after_pixels: &Cursor) -> Result<Palette> {
+    let rest = after_pixels.rest();
+    match [rest.last_chunk::<769>(), rest.first_chunk()]
+        .into_iter()
+        .flatten()
+        .find(|block| block[0] == 12)
+    {
+        Some([_, triples @ ..]) => Ok(Palette::from_rgb(triples)),
+        None => {
+            Err(Error::damaged("no whole palette follows the pixels").at(after_pixels.position()))
+        }
+    }
 }
 
 fn expand(cursor: &mut Cursor, len: usize) -> Result<Vec<u8>> {
