@@ -8,6 +8,7 @@ use crate::archive::Buffers;
 use crate::error::Error;
 use crate::job::Job;
 use crate::json::object;
+use crate::limits::Budget;
 use crate::parallel;
 
 /// All the overridden paths of a game.
@@ -20,7 +21,7 @@ pub struct Conflicts {
     pub overrides: Vec<Override>,
     /// One for each path, sorted. These do not list ignored copies or patches.
     pub conflicts: Vec<Resolution>,
-    /// See [`Game::problems`].
+    /// Those of [`Game::problems`], and a limit that kept copies from being compared.
     pub problems: Vec<Error>,
 }
 
@@ -56,13 +57,15 @@ impl Game {
     pub fn conflicts(&self, job: &Job) -> Conflicts {
         let mut contests = self.contests();
         contests.retain(|contest| contest.spots.len() > 1 && !self.is_cumulative(contest));
+        let budget = Budget::new(self.opener.limits);
         let mut conflicts =
             parallel::map(job.thread_count(), &contests, |buffers: &mut Buffers, contest| {
                 let path = self.request_for(contest.spots[0]);
-                self.resolve(path[..].into(), &contest.spots, buffers)
+                self.resolve(path[..].into(), &contest.spots, &budget, buffers)
             });
         conflicts.sort_by(|a, b| a.path.cmp(&b.path));
-        let (engine, problems) = (self.engine(), self.problems.clone());
+        let (engine, mut problems) = (self.engine(), self.problems.clone());
+        problems.extend(budget.spend_decoded(0).err().map(|error| error.in_file(&self.label)));
         Conflicts { engine, overrides: overrides(&conflicts), conflicts, problems }
     }
 }

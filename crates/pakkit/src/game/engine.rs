@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use super::profiles::{PROFILES, Profile, doom};
+use super::profiles::{PROFILES, Profile};
 use super::survey::Site;
 use crate::error::{AtPath, Error, Result};
 
@@ -79,22 +79,8 @@ impl Engine {
         self.0.title
     }
 
-    /// Whether `path` has this engine's usual layout, as opposed to being one pack or one mod.
     pub(super) fn is_game(self, path: &Path) -> bool {
-        let children = Site::root(path).children();
-        let has = |folder: &Site, name: &str| folder.child_in_any_case(name).is_some();
-        let is_base = |child: &Site| child.is_folder && child.lower_name() == self.0.base;
-        match self.id() {
-            "doom" => doom::is_iwad(path),
-            "source" => children
-                .iter()
-                .any(|child| child.lower_name() == "gameinfo.txt" || has(child, "gameinfo.txt")),
-            "starbound" => {
-                children.iter().any(|child| is_base(child) && has(child, "packed.pak"))
-                    || ["assets", "mods"].iter().all(|name| has(&Site::root(path), name))
-            }
-            _ => children.iter().any(is_base),
-        }
+        (self.0.is_game)(self.0, &Site::root(path))
     }
 }
 

@@ -12,7 +12,7 @@ use super::{Game, Host};
 use crate::archive::parts::Neighbourhood;
 use crate::archive::{Archive, Index, Origin, Source, folder_of};
 use crate::entry::Entry;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 use crate::job::Job;
 use crate::parallel;
@@ -105,6 +105,7 @@ impl Game {
                 continue;
             }
             self.problems.extend_from_slice(archive.problems());
+            self.problems.extend(broken_entries(&archive));
             self.layers.push(Layer {
                 site,
                 archive,
@@ -188,4 +189,15 @@ impl Game {
             ignores_slashes: self.launch.host == Host::Windows,
         }
     }
+}
+
+/// One error for all the entries of a pack whose index already shows that they cannot be read.
+fn broken_entries(pack: &Archive) -> Option<Error> {
+    let mut broken = pack.entries().iter().filter(|entry| entry.problem().is_some());
+    let first = &broken.next()?.name;
+    let cause = match broken.count() {
+        0 => format!("{first} cannot be read"),
+        more => format!("{first} and {more} more cannot be read"),
+    };
+    Some(Error::damaged(cause).advise("`pakkit verify` says why").in_file(pack.label()))
 }

@@ -29,6 +29,7 @@
 mod conflicts;
 mod contest;
 mod engine;
+mod identical;
 mod launch;
 mod layer;
 mod lint;

@@ -1,7 +1,6 @@
 //! The answer for one path: the copy that wins, those it hides, and the rule that decided.
 
 use std::borrow::Cow;
-use std::io::Read;
 
 use super::Game;
 use super::contest::Spot;
@@ -10,6 +9,7 @@ use crate::archive::{Archive, Buffers};
 use crate::entry::Entry;
 use crate::error::{Error, ErrorKind, Result};
 use crate::json::object;
+use crate::limits::Budget;
 use crate::name::Name;
 
 /// One copy of a file.
@@ -107,8 +107,9 @@ impl Game {
         let request = profile.as_request(path.as_ref());
         let matches =
             if profile.has_lumps { doom::matches(self, &request) } else { self.matches(&request) };
+        let budget = Budget::new(self.opener.limits);
         let mut resolution =
-            self.resolve(path.as_ref().into(), &matches.found, &mut Buffers::default());
+            self.resolve(path.as_ref().into(), &matches.found, &budget, &mut Buffers::default());
         let ignore = |copy, reason| Candidate { reason: Some(reason), ..copy };
         for (spot, reason) in matches.ignored {
             resolution.ignored.push(ignore(self.candidate(spot), reason));
@@ -122,6 +123,9 @@ impl Game {
             }
         }
         (profile.add_patches)(self, &request, &matches.found, &mut resolution);
+        if let Some(problem) = resolution.winner.as_ref().and_then(|copy| copy.entry().problem()) {
+            resolution.reason += &format!("; but that copy cannot be read ({problem})");
+        }
         if let Some(Candidate { source, reason: Some(why), .. }) = resolution.ignored.first() {
             resolution.reason += &format!("; the copy in {source} is ignored ({why})");
         }
@@ -163,7 +167,13 @@ impl Game {
     }
 
     /// Judges copies that are in search order.
-    pub(super) fn resolve(&self, path: Name, spots: &[Spot], buffers: &mut Buffers) -> Resolution {
+    pub(super) fn resolve(
+        &self,
+        path: Name,
+        spots: &[Spot],
+        budget: &Budget,
+        buffers: &mut Buffers,
+    ) -> Resolution {
         let mut tied = self.tied(spots);
         let mut resolution = Resolution {
             path,
@@ -183,7 +193,7 @@ impl Game {
         }
         tied.sort();
         for &spot in rest {
-            let identical = self.has_same_contents(*first, spot, buffers);
+            let identical = self.has_same_contents([*first, spot], budget, buffers);
             let list = match tied.binary_search(&spot) {
                 Ok(_) => &mut resolution.undecided,
                 Err(_) => &mut resolution.hidden,
@@ -237,33 +247,4 @@ impl Game {
             _ => format!("{ahead} is loaded after {behind}: {}", profile.between_packs),
         }
     }
-
-    /// A copy that cannot be read is like no other.
-    fn has_same_contents(&self, a: Spot, b: Spot, buffers: &mut Buffers) -> bool {
-        let unit = |spot| match self.profile().has_lumps {
-            true => doom::unit_of(self, spot),
-            false => std::slice::from_ref(self.entry(spot)),
-        };
-        let archives = [a, b].map(|spot| &self.layers[spot.layer].archive);
-        unit(a).len() == unit(b).len()
-            && unit(a).iter().zip(unit(b)).all(|(a, b)| {
-                a.size == b.size && has_same_bytes(archives, [a, b], buffers).unwrap_or(false)
-            })
-    }
-}
-
-/// Compares two entries of one size, with only one stretch of each in memory.
-fn has_same_bytes(
-    archives: [&Archive; 2],
-    entries: [&Entry; 2],
-    buffers: &mut Buffers,
-) -> Result<bool> {
-    let (mut other, mut theirs) = (archives[1].open_reader(entries[1])?, Vec::new());
-    archives[0].stream(entries[0], buffers, |ours| {
-        theirs.resize(ours.len(), 0);
-        other.read_exact(&mut theirs)?;
-        // The first difference ends the reading.
-        (theirs == ours).then_some(()).ok_or_else(|| Error::refused("the copies differ"))
-    })?;
-    Ok(true)
 }

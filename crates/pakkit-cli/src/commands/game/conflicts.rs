@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pakkit::game::{Candidate, Override, Resolution};
 use pakkit::printable;
 
-use super::{GameFlags, report_doubts};
+use super::GameFlags;
 use crate::context::Context;
 use crate::output::{self, Outcome};
 use crate::units;
@@ -33,7 +33,9 @@ pub struct Conflicts {
 impl Conflicts {
     pub fn run(self, context: &mut Context) -> Outcome {
         let game = self.flags.open(context, &self.game)?;
-        let (report, status) = (game.conflicts(&context.job()), report_doubts(&game));
+        let report = game.conflicts(&context.job());
+        output::warnings(game.warnings());
+        let status = output::errors(&report.problems);
         if context.json {
             context.print_json(&report)?;
         } else if report.conflicts.is_empty() {
@@ -55,6 +57,7 @@ fn print_totals(context: &mut Context, conflicts: &[Resolution]) -> io::Result<(
         (context.style(output::STRONG), units::count(conflicts.len(), "path has", "paths have"));
     write!(context.out, "{strong}{paths} more than one copy{strong:#}")?;
     if harmless > 0 {
+        let harmless = indicatif::HumanCount(harmless as u64);
         write!(context.out, ", {harmless} of them harmless (identical copies)")?;
     }
     if let undefined @ 1.. = conflicts.iter().filter(|conflict| conflict.winner.is_none()).count() {

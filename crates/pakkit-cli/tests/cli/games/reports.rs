@@ -41,6 +41,7 @@ fn large_copies_are_compared_to_the_last_byte() {
     assert_eq!(game.add_flags("--mod m").which("big")["harmless"], true);
     bytes[699_999] ^= 1;
     assert_eq!(game.write("m/big", &bytes).which("big")["harmless"], false);
+    game.run("conflicts", "--max-decoded-size 1M").exits(2).says("more than the limit");
 }
 
 #[test]
@@ -143,4 +144,13 @@ fn openarenas_patch_pack_heads_the_report() {
     let report = Scratch::new().run(line).ok().json();
     assert_eq!(report["overrides"][0]["winner"], "baseoa/pak6-patch085.pk3");
     assert_eq!(report["overrides"][0]["hidden"], "baseoa/pak0.pk3");
+}
+
+#[test]
+fn a_winner_that_cannot_be_read_is_called_so() {
+    let game = modded();
+    let mut pak = game.scratch.read("g/m/pak0.pak");
+    *pak.last_mut().unwrap() = 1;
+    let run = game.write("m/pak0.pak", pak).run("which", "b").exits(2);
+    run.says("pak0.pak: b cannot be read").prints("but that copy cannot be read");
 }

@@ -90,23 +90,16 @@ impl Check<'_> {
     }
 
     fn kind_of_file(&mut self, name: &Name, lower: &[u8]) {
-        let (rule, message) = match self.profile.id {
-            "goldsrc" | "quake2" | "source" if ends_in(lower, ".dll .so .dylib") => (
-                Rule::PACKED_LIBRARY,
-                "the system loads libraries from disk, so one in a pack may not load; ship it loose",
-            ),
-            "goldsrc" if ends_in(lower, ".wad") => (
-                Rule::PACKED_WAD,
-                "editors and map compilers cannot open a texture WAD in a pack, and players expect \
-                 it beside the pack; ship it loose",
-            ),
-            "ioquake3" if pack_folder::is_players_own(lower) => (
-                Rule::PACKED_SETTINGS,
-                "ioquake3 does not read this file from a pack; ship it loose or under another name",
-            ),
-            _ => return,
-        };
-        self.report_entry(rule, name, message);
+        for (endings, rule, message) in self.profile.better_loose {
+            if ends_in(lower, endings) {
+                self.report_entry(*rule, name, *message);
+            }
+        }
+        if self.profile.id == "ioquake3" && pack_folder::is_players_own(lower) {
+            let message =
+                "ioquake3 does not read this file from a pack; ship it loose or under another name";
+            self.report_entry(Rule::PACKED_SETTINGS, name, message);
+        }
     }
 
     fn clash(&mut self, earlier: &Name, name: &Name) {

@@ -115,7 +115,7 @@ impl Check<'_> {
     }
 
     pub(super) fn size(&mut self) {
-        if ["source", "starbound"].contains(&self.profile.id) {
+        if !self.profile.ends_at_2_gib {
             return;
         }
         let size = match self.archive.index().source.len() {

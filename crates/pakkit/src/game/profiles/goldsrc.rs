@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::{Excess, Matching, PackNames, Profile, Repeats, pack_folder};
+use super::{Excess, LIBRARIES, Matching, PackNames, Profile, Repeats, pack_folder};
 use crate::error::{Error, Result};
 use crate::game::Rule;
 use crate::game::survey::Survey;
@@ -19,6 +19,7 @@ pub(super) static GOLDSRC: Profile = Profile {
     in_packs: Matching::ANY_CASE_OR_SLASH,
     repeats: Repeats::Undefined,
     skips_empty_packs: true,
+    better_loose: &[LIBRARIES, TEXTURE_WADS],
     max_entries: Some((32_768, Excess::Skipped)),
     landmarks: "liblist.gam maps models sound sprites gfx events resource overviews media dlls \
                 cl_dlls",
@@ -27,6 +28,13 @@ pub(super) static GOLDSRC: Profile = Profile {
     survey,
     ..Profile::PLAIN
 };
+
+const TEXTURE_WADS: (&str, Rule, &str) = (
+    ".wad",
+    Rule::PACKED_WAD,
+    "editors and map compilers cannot open a texture WAD in a pack, and players expect it beside \
+     the pack; ship it loose",
+);
 
 /// Steam's names, to tell a translation from any other folder with a suffix.
 const LANGUAGES: &str = "brazilian bulgarian czech danish dutch finnish french german greek \

@@ -12,7 +12,7 @@ use std::borrow::Cow;
 
 use super::contest::Spot;
 use super::survey::{Site, Survey};
-use super::{Game, Resolution};
+use super::{Game, Resolution, Rule};
 use crate::error::Result;
 
 pub(super) static PROFILES: [&Profile; 9] = [
@@ -26,6 +26,12 @@ pub(super) static PROFILES: [&Profile; 9] = [
     &source::SOURCE,
     &starbound::STARBOUND,
 ];
+
+const LIBRARIES: (&str, Rule, &str) = (
+    ".dll .so .dylib",
+    Rule::PACKED_LIBRARY,
+    "the system loads libraries from disk, so one in a pack may not load; ship it loose",
+);
 
 pub(super) struct Profile {
     pub id: &'static str,
@@ -53,6 +59,12 @@ pub(super) struct Profile {
     pub max_path: usize,
     /// Files and folders that belong at the top of a pack, separated by spaces.
     pub landmarks: &'static str,
+    /// Packs have signed 32-bit offsets.
+    pub ends_at_2_gib: bool,
+    /// The endings of files that should not be packed, each with its rule and message.
+    pub better_loose: &'static [(&'static str, Rule, &'static str)],
+    /// Whether a path has the engine's usual layout, as opposed to being one pack or one mod.
+    pub is_game: fn(&Profile, &Site) -> bool,
     /// The rules for two packs in one folder and for two folders, as `which` words them.
     pub between_packs: &'static str,
     pub between_folders: &'static str,
@@ -142,6 +154,11 @@ impl Profile {
         max_mods: usize::MAX,
         max_path: usize::MAX,
         landmarks: "",
+        ends_at_2_gib: true,
+        better_loose: &[],
+        is_game: |profile, root| {
+            root.child_in_any_case(profile.base).is_some_and(|it| it.is_folder)
+        },
         between_packs: "the pack with the highest number wins",
         between_folders: "a mod wins over the base game, and a later mod over an earlier one",
         refuses: |_| None,

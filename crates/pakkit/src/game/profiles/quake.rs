@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 use std::path::PathBuf;
 
-use super::{Excess, Matching, PackNames, Profile, Repeats, contains, pack_folder};
+use super::{Excess, LIBRARIES, Matching, PackNames, Profile, Repeats, contains, pack_folder};
 use crate::error::Result;
 use crate::game::survey::Survey;
 use crate::game::{Game, Rule};
@@ -33,6 +33,7 @@ pub(super) static QUAKE2: Profile = Profile {
     title: "Quake 2",
     base: "baseq2",
     pack_names: PackNames::UpToNine,
+    better_loose: &[LIBRARIES],
     max_entries: Some((4096, Excess::Fatal)),
     max_mods: 1,
     max_path: 63,

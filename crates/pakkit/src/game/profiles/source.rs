@@ -4,7 +4,7 @@
 
 use globset::GlobBuilder;
 
-use super::{Matching, Profile, Repeats, key_values};
+use super::{LIBRARIES, Matching, Profile, Repeats, key_values};
 use crate::error::{AtPath, Error, ErrorKind, Result};
 use crate::game::Rule;
 use crate::game::survey::{Site, Survey};
@@ -17,6 +17,9 @@ pub(super) static SOURCE: Profile = Profile {
     ignores_case_on_disk: true,
     repeats: Repeats::Undefined,
     max_path: 259,
+    ends_at_2_gib: false,
+    better_loose: &[LIBRARIES],
+    is_game: |_, root| has_gameinfo(root) || root.children().iter().any(has_gameinfo),
     landmarks: "gameinfo.txt materials models maps sound scripts resource particles cfg media",
     between_folders: "the first search path in gameinfo.txt wins, and within a wildcard the \
                       alphabetically first",
@@ -74,8 +77,11 @@ fn survey(survey: &mut Survey) -> Result<()> {
     Ok(())
 }
 
+fn has_gameinfo(folder: &Site) -> bool {
+    folder.child_in_any_case("gameinfo.txt").is_some()
+}
+
 fn only_game_folder(root: &Site) -> Result<Site> {
-    let has_gameinfo = |site: &Site| site.child_in_any_case("gameinfo.txt").is_some();
     if has_gameinfo(root) {
         return Ok(root.clone());
     }

@@ -31,6 +31,7 @@ pub(super) static DOOM: Profile = Profile {
     repeats: Repeats::LastWins,
     has_lumps: true,
     max_path: 8,
+    is_game: |_, root| is_iwad(&root.path),
     between_folders: "the last lump of a name wins",
     survey,
     settle: ranges::settle,
@@ -40,7 +41,7 @@ pub(super) static DOOM: Profile = Profile {
 /// The groups whose lumps are apart from all others of the same name, with their markers' prefix.
 pub(in crate::game) const NAMESPACES: [(&str, &str); 2] = [("sprites", "S"), ("flats", "F")];
 
-pub(in crate::game) fn is_iwad(path: &Path) -> bool {
+fn is_iwad(path: &Path) -> bool {
     let mut signature = [0; 4];
     Source::open(path).is_ok_and(|file| file.reader().read_exact(&mut signature).is_ok())
         && signature == *b"IWAD"

@@ -23,6 +23,11 @@ pub(super) static STARBOUND: Profile = Profile {
     ignores_case_on_disk: true,
     repeats: Repeats::Undefined,
     drops_root: true,
+    ends_at_2_gib: false,
+    is_game: |_, root| {
+        let has = |path: &str| root.reach(path).is_some();
+        has("assets/packed.pak") || (has("assets") && has("mods"))
+    },
     landmarks: "_metadata .metadata items objects interface recipes monsters npcs species scripts \
                 tiles biomes dungeons quests sfx music player.config player.config.patch",
     between_folders: "sources load by rising priority, each after those it requires or includes, \
