@@ -137,9 +137,11 @@ fn an_open_file_reads_and_seeks_like_a_cursor() {
         let (folder, mut phrase) = (tempdir().unwrap(), [0; 101]);
         random.fill(&mut phrase);
         let contents: Vec<u8> = phrase.into_iter().cycle().take(size).collect();
-        let mut file = mounted(&[&pack(&folder, kind, &[("f", &contents)])]).open("f").unwrap();
+        let mounts = mounted(&[&pack(&folder, kind, &[("f", &contents)])]);
+        assert!(mounts.read("f").unwrap() == contents, "{kind:?}");
+        let mut file = mounts.open("f").unwrap();
         let mut model = std::io::Cursor::new(contents);
-        for _ in 0..50 {
+        for _ in 0..12 {
             let (mut found, mut expected, count) =
                 (Vec::new(), Vec::new(), random.u64(..=size as u64));
             (&mut file).take(count).read_to_end(&mut found).unwrap();

@@ -4,11 +4,13 @@ use pkit::layout::{Contents, SIGNATURE, STORED};
 
 use super::File;
 use super::layer::{Add, Layer, SortedNames, has_same_case};
+use crate::archive::read::WHOLE_LIMIT;
 use crate::archive::{Archive, Index, Opener, Origin, Source};
 use crate::checksum::Checksum;
+use crate::codecs::Codec;
 use crate::error::Result;
 use crate::formats::Format;
-use crate::formats::pkit::{ID, Pack, to_entry};
+use crate::formats::pkit::{ID, Pack, codec_of, to_entry};
 use crate::limits::Limits;
 
 pub(super) struct Pkit {
@@ -40,10 +42,18 @@ impl Pkit {
     }
 
     fn read_contents(&self, path: &[u8], contents: Contents) -> Result<Vec<u8>> {
-        if contents.method != STORED {
-            return self.archive_of_one(path, contents)?.read(0);
-        }
-        let bytes = self.pack.bytes("the entry", contents.offset, contents.size)?;
+        let stored = || self.pack.bytes("the entry", contents.offset, contents.stored_size);
+        let bytes = match codec_of(contents.method) {
+            None if contents.method == STORED => stored()?,
+            Some(codec @ Codec { decode_whole: Some(decode), .. })
+                if contents.size.max(contents.stored_size) <= WHOLE_LIMIT =>
+            {
+                let mut decoded = vec![0; contents.size as usize];
+                decode(&stored()?, &mut decoded).map_err(|error| codec.blame(error))?;
+                decoded.into()
+            }
+            _ => return self.archive_of_one(path, contents)?.read(0),
+        };
         let mut hasher = self.fresh_hasher.clone();
         hasher.update(&bytes);
         Checksum::Crc32(contents.crc32).confirm(Checksum::Crc32(hasher.finalize()))?;

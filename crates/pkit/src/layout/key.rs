@@ -23,11 +23,15 @@ impl<'a> Key<'a> {
         ((u64::from(hash_mapped(self.0, fold_word)) * u64::from(slot_count)) >> 32) as u32
     }
 
+    #[inline]
     pub fn compare(self, other: Self) -> Ordering {
-        self.0.iter().map(fold_byte).cmp(other.0.iter().map(fold_byte))
+        let differing = self.0.iter().zip(other.0).filter(|(a, b)| a != b);
+        let mut orders = differing.map(|(a, b)| fold_byte(a).cmp(&fold_byte(b)));
+        orders.find(|order| order.is_ne()).unwrap_or(self.0.len().cmp(&other.0.len()))
     }
 }
 
+#[inline]
 fn fold_byte(byte: &u8) -> u8 {
     if *byte == b'\\' { b'/' } else { byte.to_ascii_lowercase() }
 }

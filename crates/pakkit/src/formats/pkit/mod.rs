@@ -6,7 +6,7 @@ mod twins;
 mod write;
 
 use pkit::layout::{self, MAX_ALIGNMENT, SIGNATURE};
-pub(crate) use read::{Pack, to_entry};
+pub(crate) use read::{Pack, codec_of, to_entry};
 
 use super::{Checks, Handler, Info, Match, Probe};
 use crate::archive::{Archive, Index, Source};

@@ -7,6 +7,7 @@ use pkit::layout::{Contents, Found, Header, Records, STORED};
 use super::METHODS;
 use crate::archive::{Index, Source};
 use crate::checksum::Checksum;
+use crate::codecs::Codec;
 use crate::entry::{Entry, Place};
 use crate::error::{Error, Result};
 use crate::name::Name;
@@ -149,9 +150,13 @@ fn search_in<'a>(
     header.search(name, |offset, len| Ok(&directory[offset as usize..][..len]))
 }
 
+pub(crate) fn codec_of(method: u16) -> Option<&'static Codec> {
+    METHODS.iter().find(|(own, _)| *own == method).map(|(_, codec)| *codec)
+}
+
 pub(crate) fn to_entry(name: Name, contents: Contents) -> Entry {
     let Contents { crc32, offset, stored_size: len, size, method } = contents;
-    let codec = METHODS.iter().find(|(own, _)| *own == method).map(|(_, codec)| *codec);
+    let codec = codec_of(method);
     let place = match codec {
         None if method != STORED => Place::Broken(
             Error::unsupported(format!("compression method {method} is unknown")).advise(UPGRADE),
