@@ -79,6 +79,11 @@ impl Board {
         (0..self.height()).map(|y| self.squares[y * self.width..][..self.width].trim_end())
     }
 
+    /// The rows as one text. Empty rows above and below, which only XML can hold, mean nothing.
+    pub(crate) fn drawing(&self) -> String {
+        self.rows().collect::<Vec<_>>().join("\n").trim_matches('\n').into()
+    }
+
     fn find(&self, kinds: [char; 2]) -> impl Iterator<Item = usize> {
         self.squares.match_indices(kinds).map(|(square, _)| square)
     }

@@ -10,7 +10,11 @@ pub fn losses(original: &Collection, copy: &Collection) -> Vec<String> {
     let mut losses: Vec<String> = own.map(|part| format!("the {part} of the collection")).collect();
     let mut levels: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for (at, level) in original.levels.iter().enumerate() {
-        let parts = match copy.levels.get(at).filter(|copy| copy.board == level.board) {
+        let parts = match copy
+            .levels
+            .get(at)
+            .filter(|copy| copy.board.drawing() == level.board.drawing())
+        {
             Some(copy) => missing_in_level(level, copy),
             None => vec!["board"],
         };

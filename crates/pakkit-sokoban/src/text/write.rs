@@ -85,7 +85,7 @@ impl Page {
     }
 
     fn put_board(&mut self, board: &Board) {
-        board.rows().for_each(|row| self.put(if row.is_empty() { "-" } else { row }));
+        board.drawing().lines().for_each(|row| self.put(if row.is_empty() { "-" } else { row }));
     }
 
     fn put_label(&mut self, label: &Label, title_keys: &[&str]) {

@@ -35,3 +35,25 @@ fn as_people_save(text: &str) -> Vec<Vec<u8>> {
         text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ]
 }
+
+#[test]
+fn identify_needs_strong_evidence_to_claim_a_text() {
+    let scratch = Scratch::new();
+    let article = "Some words about the game.\n".repeat(20) + "\n#####\n#@$.#\n#####\n";
+    for (contents, format, confidence) in [
+        (sokoban::SOK.as_bytes(), Some("sok"), "likely"),
+        (b"; 1\n#####\n#@$.#\n#####\n", Some("xsb"), "likely"),
+        (sokoban::SLC.as_bytes(), Some("slc"), "certain"),
+        (saves::SLOT.as_bytes(), Some("baba-save"), "likely"),
+        (saves::PLAYER, Some("sbvj01"), "certain"),
+        (article.as_bytes(), Some("xsb"), "possible"),
+        (b"SBVJ01 is the signature of a save", Some("sbvj01"), "possible"),
+        (b"[settings]\nlevel=3\ntime=10\n", None, "none"),
+    ] {
+        let found = &scratch.write("x.bin", contents).run("identify x.bin --json").json()[0];
+        assert_eq!(
+            (found["format"].as_str(), found["confidence"].as_str()),
+            (format, Some(confidence))
+        );
+    }
+}

@@ -245,6 +245,13 @@ fn conversion_keeps_what_the_target_holds_and_reports_the_rest() {
 }
 
 #[test]
+fn empty_rows_around_a_board_are_no_loss() {
+    let scratch = Scratch::new();
+    scratch.write("a.slc", SLC.replace("<L>###</L>", "")).run("convert a.slc a.sok").ok();
+    assert_eq!(column(&shown(&scratch, "a.sok"), "rows"), json!([[" #####", "##@$.#", "######"]]));
+}
+
+#[test]
 fn convert_takes_the_flags_of_every_writing_command() {
     let scratch = Scratch::new();
     scratch.write("a.slc", SLC).write("old.txt", "old");
