@@ -25,6 +25,20 @@ fn read(name: &str, bytes: &[u8]) -> pakkit::Result<Option<Document>> {
     Document::from_entry(draft.plan().preview(), 0)
 }
 
+/// Each board without the empty rows above and below it, which only XML holds.
+fn boards(document: &Document) -> Vec<String> {
+    let board = |level: &serde_json::Value| {
+        let rows: Vec<String> = serde_json::from_value(level["rows"].clone()).unwrap();
+        rows.join("\n").trim_matches('\n').into()
+    };
+    serde_json::to_value(document).unwrap()["levels"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(board)
+        .collect()
+}
+
 /// Whatever the bytes, they give an error that names the file, or a document that can be used.
 fn exercise(name: &str, bytes: &[u8], draws: bool) {
     let document = match read(name, bytes) {
@@ -33,15 +47,7 @@ fn exercise(name: &str, bytes: &[u8], draws: bool) {
         Err(error) => return assert!(error.to_string().contains(name), "{error}"),
     };
     assert!(!document.to_string().contains(|c: char| c.is_control() && c != '\n'));
-    let boards = |document: &Document| -> Vec<serde_json::Value> {
-        let shown = serde_json::to_value(document).unwrap();
-        shown["levels"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(|level| level["rows"].clone())
-            .collect()
-    };
+    serde_json::to_string(&document).unwrap();
     assert!(document.verify().failures.iter().all(|failure| failure.to_string().contains(name)));
     if draws {
         document.export(Some(Animation::Gif)).unwrap();
