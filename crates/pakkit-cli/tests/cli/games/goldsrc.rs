@@ -101,6 +101,7 @@ fn liblist_is_read_as_the_engine_reads_it() {
         (&b"\xEF\xBB\xBFfallback_dir \"f\""[..], "byte order mark"),
         (b"  fallback_dir \"f\"", "indented"),
         (b"fallback_dir f", "double quotes"),
+        (b"game \"M\"\rfallback_dir \"f\"\r", "CR alone"),
         (&wide, "UTF-16"),
     ] {
         assert_eq!(game.write("m/liblist.gam", text).layers(), "m . valve");

@@ -151,6 +151,8 @@ fn fallback_in(text: &str) -> Result<Option<String>, &'static str> {
         Err("since a byte order mark comes before it; save the file without one")
     } else if text.lines().any(|line| line.starts_with([' ', '\t']) && is_fallback(line.trim())) {
         Err("since the line is indented; remove the indent")
+    } else if text.split('\r').any(is_fallback) && !text.contains('\n') {
+        Err("since the lines end in CR alone; save the file with LF or CRLF")
     } else if text.contains('\0') && without_wide_text.lines().any(is_fallback) {
         Err("since the file is UTF-16; save it as ASCII")
     } else {
