@@ -31,6 +31,21 @@ done
 run -p pakkit --no-default-features --example load_assets -- base.pkit patch.pkit loose >found
 diff expected found
 
+# A game of its own, with the build.rs that the guide shows.
+put game/assets/title.txt "built in"
+sed -n '/^use pakkit::{Archive/,/^}/p' "$crate/../../docs/game-developers.md" >game/build.rs
+pakkit="pakkit = { path = '$crate/../pakkit', default-features = false, features = ['lz4'] }"
+put game/Cargo.toml "package = { name = 'game', edition = '2024' }
+dependencies.$pakkit
+build-dependencies.$pakkit"
+put game/src/main.rs 'fn main() {
+    let pack = include_bytes!(concat!(env!("OUT_DIR"), "/assets.pkit"));
+    let mut assets = pakkit::mount::Mounts::new();
+    assets.mount_source("", pakkit::Source::from_bytes(pack), "built-in").unwrap();
+    assert_eq!(assets.read_to_string("title.txt").unwrap().trim(), "built in");
+}'
+cargo run --quiet --offline --manifest-path game/Cargo.toml
+
 PROFILE=${PROFILE:-dev} "$crate/install.sh" prefix
 export PKG_CONFIG_PATH="$work/prefix/lib/pkgconfig" LD_LIBRARY_PATH="$work/prefix/lib"
 flags="-Wall -Wextra -pedantic -Werror -g $(pkg-config --cflags pakkit)"
