@@ -92,9 +92,13 @@ impl Mounts {
     /// Mounts a pack that is in memory or mapped. `label` stands for it in messages.
     ///
     /// ```
-    /// # let wad = b"PWAD\0\0\0\0\x0c\0\0\0";
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("empty.pkit");
+    /// # let draft = pakkit::Draft::new(pakkit::Format::by_id("pkit")?);
+    /// # draft.plan().save_as(&path, &pakkit::Job::new())?;
+    /// let bytes = std::fs::read(path)?; // Or `include_bytes!`.
     /// let mut assets = pakkit::mount::Mounts::new();
-    /// assets.mount_source("", pakkit::Source::from_bytes(wad), "built-in")?;
+    /// assets.mount_source("", pakkit::Source::from_bytes(bytes), "built-in")?;
     /// assert!(assets.unmount("built-in"));
     /// # Ok::<(), pakkit::Error>(())
     /// ```
