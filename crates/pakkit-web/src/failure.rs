@@ -81,7 +81,7 @@ impl From<io::Error> for Failure {
 
 impl From<serde_json::Error> for Failure {
     fn from(error: serde_json::Error) -> Self {
-        Self::refused(format!("the request is not understood: {error}"))
+        Self::refused(format!("the JSON is not understood: {error}"))
     }
 }
 

@@ -41,8 +41,8 @@ pub fn by_name(name: &[u8]) -> Kind {
             Kind::Picture
         }
         "wav" | "ogg" | "mp3" | "flac" | "opus" => Kind::Sound,
-        "txt" | "cfg" | "json" | "md" | "xml" | "ini" | "lua" | "config" | "shader" | "sok"
-        | "slc" | "xsb" => Kind::Text,
+        "txt" | "tsv" | "csv" | "html" | "cfg" | "json" | "md" | "xml" | "ini" | "lua"
+        | "config" | "shader" | "sok" | "slc" | "xsb" => Kind::Text,
         "bsp" | "map" | "aas" => Kind::Map,
         "mdl" | "md2" | "md3" | "mdr" | "iqm" => Kind::Model,
         other if Format::all().any(|format| format.extensions().contains(&other)) => Kind::Archive,

@@ -44,6 +44,8 @@ pub struct Settings {
     pub palette: Option<PathBuf>,
     /// Opens packs, with the limits that the user chose.
     pub opener: Opener,
+    /// Opens the source itself or, if that is a folder, the packs in it.
+    pub source_opener: Opener,
     /// The threads for saving and searching.
     pub job: Job,
     /// The port, or 0 for any that is free.

@@ -84,6 +84,19 @@ impl Place {
         Some((Self { inside: outer.into(), ..self.clone() }, last))
     }
 
+    /// Whether this is a layer or a nested archive of `outer`, at any depth.
+    pub fn lies_within(&self, outer: &Self) -> bool {
+        self != outer
+            && (&self.path, &self.game, self.shallow) == (&outer.path, &outer.game, outer.shallow)
+            && (self.layer == outer.layer || (outer.layer.is_none() && outer.inside.is_empty()))
+            && self.inside.starts_with(&outer.inside)
+    }
+
+    /// Whether this is a folder on disk, given that it is no archive.
+    pub fn is_on_disk(&self) -> bool {
+        self.game.is_none() && self.inside.is_empty()
+    }
+
     pub fn step_into(&self, entry: String) -> Self {
         Self { inside: [&self.inside[..], &[entry]].concat(), ..self.clone() }
     }

@@ -26,6 +26,8 @@ pub struct Session {
     pub palette: Option<PathBuf>,
     /// The game that the command line names.
     launch: Option<Launch>,
+    /// The place that the command line names, and how it says to read that.
+    given: (Place, Opener),
     /// What the page opens first, and the entry to choose in it.
     pub start: Option<(Place, Option<String>)>,
     /// The newest ZIP that was built for a download, under its number.
@@ -36,8 +38,17 @@ pub struct Session {
 
 impl Session {
     pub fn new(settings: Settings) -> Result<Self> {
-        let Settings { source, launch, palette, opener, job, is_read_only, max_upload, .. } =
-            settings;
+        let Settings {
+            source,
+            launch,
+            palette,
+            opener,
+            source_opener,
+            job,
+            is_read_only,
+            max_upload,
+            ..
+        } = settings;
         let (root, mut place) = Place::from_address(source.as_deref().unwrap_or(Path::new(".")))?;
         place.game = launch.as_ref().map(|launch| GameChoice {
             engine: launch.engine().id().into(),
@@ -49,6 +60,7 @@ impl Session {
         }
         let mut session = Self {
             opener: opener.confine_to(root.path())?,
+            given: (place.clone(), source_opener.confine_to(root.path())?),
             root,
             job,
             is_read_only,
@@ -129,6 +141,17 @@ impl Session {
 
     pub fn forget(&self, place: &Place) {
         lock(&self.workspaces).retain(|(known, _)| known != place);
+        self.forget_within(place);
+    }
+
+    /// Drops what was opened through a place whose entries have changed, unless it has edits.
+    pub fn forget_within(&self, place: &Place) {
+        let workspaces = lock(&self.workspaces).clone();
+        for (inner, workspace) in workspaces {
+            if inner.lies_within(place) && !lock(&workspace).is_unsaved() {
+                lock(&self.workspaces).retain(|(_, known)| !Arc::ptr_eq(known, &workspace));
+            }
+        }
     }
 
     /// The places whose changes would be lost if the server ended now.
@@ -142,7 +165,7 @@ impl Session {
     pub fn open(&self, place: &Place) -> Result<Base> {
         if let Some((parent, entry)) = place.parent() {
             let parent = self.fresh_workspace(&parent)?;
-            return lock(&parent).open_nested(&self.opener, entry);
+            return lock(&parent).open_nested(self.opener_for(place), entry);
         }
         let path = self.root.existing(&place.path)?;
         if let Some(choice) = &place.game {
@@ -150,7 +173,11 @@ impl Session {
         }
         if !path.is_dir() {
             let witness = Some(Arc::new(Witness::of(&path)?));
-            return Ok(Base::Opened { archive: self.opener.open(&path)?, witness, locked: None });
+            return Ok(Base::Opened {
+                archive: self.opener_for(place).open(&path)?,
+                witness,
+                locked: None,
+            });
         }
         let mut folders = FolderOptions::verbatim().job(self.job.clone());
         if place.shallow {
@@ -160,6 +187,12 @@ impl Session {
         let locked =
             Some("Only packs can be edited here. Save this folder as a pack first.".into());
         Ok(Base::Opened { archive, witness: None, locked })
+    }
+
+    fn opener_for(&self, place: &Place) -> &Opener {
+        let (given, opener) = &self.given;
+        let is_in_given_folder = given.path.is_empty() && place.inside.is_empty();
+        if place == given || is_in_given_folder { opener } else { &self.opener }
     }
 
     fn open_game(&self, place: &Place, choice: &GameChoice, path: &Path) -> Result<Base> {

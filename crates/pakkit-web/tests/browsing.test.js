@@ -60,7 +60,7 @@ scenario("rows are sorted, filtered, searched and mapped by size", async (scene)
   await page.getByLabel("Search the contents").fill("NEEDLE");
   await page.keyboard.press("Enter");
   await page.getByRole("link", { name: "maps/e1.wad::README" }).click();
-  await sees(scene.preview, "a needle inside");
+  await sees(scene.preview.locator("mark"), "a needle inside");
 });
 
 scenario("the keyboard alone gets everywhere", async (scene) => {
@@ -98,6 +98,9 @@ scenario("of 100,000 entries only those on screen are fetched and drawn", async 
   await scene.row("L99999").waitFor();
   assert((await page.getByRole("option").and(page.locator(".item")).count()) < 50);
   assert(fetched < 6, `${fetched} pages were fetched`);
+  await sees(scene.preview, "#99999");
+  await page.reload();
+  await page.getByRole("option", { name: "L99999", selected: true }).waitFor();
 });
 
 scenario("thumbnails are fetched only when they come into view", async (scene) => {

@@ -94,7 +94,9 @@ export class Scene {
   /** @param {string[]} paths */
   showsRows(...paths) {
     const titles = () =>
-      this.page.locator("[role=option] > div").evaluateAll((rows) => rows.map((row) => row.title));
+      this.page
+        .locator("[role=option] > div")
+        .evaluateAll((rows) => rows.map((row) => row.getAttribute("title")));
     return eventually(titles, paths);
   }
 

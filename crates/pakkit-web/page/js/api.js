@@ -2,6 +2,26 @@
 
 /** @import { Notice, Scope } from "./types.js" */
 
+/** The fields that hold a message, in which the server names files by their whole path. */
+const MESSAGES = new Set(["error", "problem", "problems", "failures", "message", "palette"]);
+let rootPrefix = "";
+
+/**
+ * Parses an answer, with the paths in its messages made relative to the root.
+ * @param {Response} response
+ * @returns {Promise<any>}
+ */
+async function parse(response) {
+  const shorten = (/** @type {unknown} */ text) =>
+    typeof text === "string" ? text.replaceAll(rootPrefix, "") : text;
+  const answer = JSON.parse(await response.text(), (key, value) => {
+    if (!MESSAGES.has(key)) return value;
+    return Array.isArray(value) ? value.map(shorten) : shorten(value);
+  });
+  if (answer.root_prefix?.length > 1) rootPrefix = answer.root_prefix;
+  return answer;
+}
+
 export class Failure extends Error {
   /** @param {{error: string, reason: string, notices?: Notice[]}} answer */
   constructor(answer) {
@@ -29,7 +49,7 @@ async function send(url, options) {
     throw new Failure({ error, reason: "gone" });
   });
   if (response.ok) return response;
-  const failure = new Failure(await response.json().catch(() => ({ error: response.statusText })));
+  const failure = new Failure(await parse(response).catch(() => ({ error: response.statusText })));
   if (failure.reason === "stale") dispatchEvent(new Event("outdated"));
   throw failure;
 }
@@ -40,7 +60,7 @@ async function send(url, options) {
  * @returns {Promise<any>}
  */
 export async function get(route, request = {}) {
-  return (await send(address(route, request))).json();
+  return parse(await send(address(route, request)));
 }
 
 /**
@@ -51,7 +71,7 @@ export async function get(route, request = {}) {
  */
 export async function post(route, request, files = []) {
   const body = new Blob([JSON.stringify(request), "\n", ...files]);
-  return (await send(`api/${route}`, { method: "POST", body })).json();
+  return parse(await send(`api/${route}`, { method: "POST", body }));
 }
 
 /**

@@ -154,3 +154,17 @@ export function later(style, failureTitle, make) {
   slot(element, failureTitle)(make);
   return element;
 }
+
+/**
+ * Acts once, when an element has been put on the page.
+ * @param {HTMLElement} element
+ * @param {() => unknown} action
+ */
+export function whenShown(element, action) {
+  const observer = new ResizeObserver(() => {
+    if (!element.isConnected) return;
+    observer.disconnect();
+    action();
+  });
+  observer.observe(element);
+}

@@ -3,6 +3,7 @@
 import { badge, button, h } from "./dom.js";
 import { saveAs } from "./editing/saving.js";
 import { icon } from "./icons.js";
+import { openAsGame } from "./launch.js";
 import { REPORTS } from "./reports/all.js";
 import { link } from "./route.js";
 import { showShortcuts } from "./shortcuts.js";
@@ -87,7 +88,7 @@ export function trail({ place, pick, folder, mode, view }, root) {
   if (!place) return crumbs;
   const { inside = [], layer, ...outermost } = place;
   const name = place.path ? crumbs.pop()?.name : place.game ? place.game.engine : "Files";
-  crumbs.push({ name: name ?? "", to: { place: outermost }, symbol: place.game ? "game" : "archive" });
+  crumbs.push({ name: name ?? "", to: { place: outermost }, symbol: place.game ? "game" : undefined });
   let here = { ...outermost, layer, inside: /** @type {string[]} */ ([]) };
   if (layer !== undefined) crumbs.push({ name: layer, to: { place: here }, symbol: "archive" });
   const addFolders = (/** @type {string} */ path) =>
@@ -114,6 +115,7 @@ function tabs(route, source) {
       title,
     );
   const engine = source.session.engines.find(({ id }) => id === source.place.game?.engine);
+  const isFolder = !source.format && !source.place.game;
   const what =
     source.format?.title ?? (engine && !source.place.layer ? `As ${engine.title} sees it` : "Folder");
   return h(
@@ -125,6 +127,7 @@ function tabs(route, source) {
       { class: "faint" },
       `${what} · ${count(source.count, "entry", "entries")} · ${size(source.size)}`,
     ),
+    isFolder && button("Open as a game…", () => openAsGame(source.place, source.session), { icon: "game" }),
     !source.session.read_only && button("Save as…", () => saveAs(source), { key: "Ctrl+Shift+S" }),
   );
 }

@@ -34,6 +34,7 @@ const PATHS = {
   text: `${SHEET}M6 7.5h4M6 10.5h4`,
   theme: "M8 2a6 6 0 100 12A6 6 0 008 2zM8 2v12M8 5h5M8 8h6M8 11h5",
   undo: "M5.5 3L2.5 6l3 3M2.5 6h7a3.5 3.5 0 010 7h-3",
+  widen: "M1.5 8h13M4.5 5l-3 3 3 3M11.5 5l3 3-3 3",
   warning: "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1",
 };
 

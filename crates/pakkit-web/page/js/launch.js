@@ -3,6 +3,7 @@
 import { get } from "./api.js";
 import { h, select } from "./dom.js";
 import { ask, field } from "./messages.js";
+import { go } from "./route.js";
 import { folderOf, lastStep } from "./words.js";
 
 /** @import { DiskItem, Place, Session } from "./types.js" */
@@ -10,9 +11,9 @@ import { folderOf, lastStep } from "./words.js";
 /**
  * @param {Place} place A folder, or a game whose settings are to be changed.
  * @param {Session} session
- * @returns {Promise<Place | undefined>}
+ * @param {string} [view] The tab to show it in.
  */
-export async function chooseLaunch(place, session) {
+export async function openAsGame(place, session, view) {
   // Doom's game is a file, and so are its mods.
   const folder = place.game?.engine === "doom" ? folderOf(place.path).slice(0, -1) : place.path;
   /** @type {[DiskItem[], {engine: string | null}]} */
@@ -65,5 +66,6 @@ export async function chooseLaunch(place, session) {
   update();
   const body = [field("Engine", engine), iwadField, baseField, field("Mods", mods), candidates];
   const title = `Open ${lastStep(folder) || session.root} as a game`;
-  return (await ask(title, body, ["Open"], () => get("source", { place: chosen() }))) ? chosen() : undefined;
+  const check = () => get("source", { place: chosen() });
+  if (await ask(title, body, ["Open"], check)) go({ place: chosen(), view });
 }

@@ -5,7 +5,7 @@ import { button, fill, h, placeholder } from "./dom.js";
 import { changesBar } from "./editing/changes.js";
 import { FilesView } from "./files/view.js";
 import { header } from "./header.js";
-import { complain } from "./messages.js";
+import { complain, tell } from "./messages.js";
 import { picker } from "./picker.js";
 import { REPORTS } from "./reports/all.js";
 import { current, link, refresh, remember, samePlace } from "./route.js";
@@ -104,7 +104,10 @@ function show(state, screen) {
 
 addEventListener("hashchange", () => render(true));
 addEventListener("outdated", () => render(false));
-addEventListener("unhandledrejection", ({ reason }) => complain(reason?.message ?? `${reason}`));
+addEventListener("unhandledrejection", ({ reason: error }) => {
+  if (error?.reason === "stale") tell("The entries had changed, so they are shown afresh.");
+  else complain(error?.message ?? `${error}`);
+});
 addEventListener("beforeunload", (event) => {
   if (shown.session?.unsaved.length) event.preventDefault();
 });

@@ -5,7 +5,7 @@ import { button, fill, h, placeholder } from "./dom.js";
 import { newPack } from "./editing/saving.js";
 import { icon } from "./icons.js";
 import { dispatch, walkWithArrows } from "./keys.js";
-import { chooseLaunch } from "./launch.js";
+import { openAsGame } from "./launch.js";
 import { go, link } from "./route.js";
 import { count, folderOf, lastStep, size } from "./words.js";
 
@@ -26,10 +26,6 @@ export async function picker(path, session) {
     if (event.target instanceof HTMLInputElement) return;
     dispatch(event, { Backspace: () => go({ pick: folderOf(path).slice(0, -1) }) });
   });
-  const openGame = async () => {
-    const place = await chooseLaunch({ path }, session);
-    if (place) go({ place });
-  };
   return h(
     "div",
     { class: "sheet" },
@@ -43,7 +39,7 @@ export async function picker(path, session) {
         h("p", { class: "faint" }, "Pick a pack, or open this whole folder."),
       ),
       button("Open as a folder", () => go({ place: { path } }), { icon: "folder" }),
-      button("Open as a game…", openGame, { icon: "game" }),
+      button("Open as a game…", () => openAsGame({ path }, session), { icon: "game" }),
       !session.read_only && button("New pack…", () => newPack(path, session), { icon: "add", primary: true }),
     ),
     items.length > 0 ? list : placeholder("folder", "This folder is empty"),

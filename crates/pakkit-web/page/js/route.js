@@ -9,6 +9,7 @@
  * @property {string} [view] Which tab, unless it is the files.
  * @property {string} [folder]
  * @property {string} [entry] A name, or a position such as `#17`.
+ * @property {string} [line] The line of the entry that a search found.
  * @property {string} [text] The filter, or what is searched for.
  * @property {string} [kind]
  * @property {string} [sort] A column, with `-` before it for falling order.

@@ -12,6 +12,7 @@
 /**
  * @typedef {object} Session
  * @property {string} root The name of the folder that the server stays under.
+ * @property {string} root_prefix Its whole path, as messages spell it.
  * @property {{place: Place, entry: string | null} | null} start
  * @property {boolean} read_only
  * @property {number} max_upload
@@ -61,7 +62,7 @@
  */
 
 /**
- * @typedef {{width: number, height: number, origin_x: number, origin_y: number}} Frame
+ * @typedef {{width: number, height: number, origin_x: number, origin_y: number, duration: number}} Frame
  * @typedef {{type: "frames", frames: Frame[], cycles: number[][]}} Frames
  * @typedef {{moves: number, pushes: number, valid: boolean, steps: string}} Solution Its steps are in LURD.
  * @typedef {{title: string, boxes: number, rows: string[], solutions: Solution[]}} Level
@@ -74,7 +75,7 @@
  *   | {type: "values", content: unknown}
  *   | Frames} Preview
  * @typedef {Preview & {title?: string, problem?: string, palette?: string, exports?: string[]}} Described
- * @typedef {EntryRow & {address: string, preview: Described}} Details
+ * @typedef {EntryRow & {address: string, preview: Described, line?: number}} Details The line is one to point out.
  */
 
 export {};

@@ -41,7 +41,7 @@ pub fn send(
         asset.ok_or_else(|| Failure::refused(format!("{name} cannot be converted")))
     };
     let document = || Document::from_entry(&view.archive, index);
-    let files = match form {
+    let mut files = match form {
         Form::Picture => vec![(format!("{name}.png"), picture(&*asset()?, frame)?)],
         _ if let Some(document) = document()? => {
             document.export((form == Form::Gif).then_some(Animation::Gif))?
@@ -51,6 +51,10 @@ pub fn send(
         Form::Sheet => asset()?.files(Style::Sheet)?,
         Form::Png | Form::Wav | Form::Json => asset()?.files(Style::Frames)?,
     };
+    // A single animation is of more use by itself than in a ZIP with its list of frames.
+    if files.len() == 2 && matches!(form, Form::Gif | Form::Apng) {
+        files.retain(|(path, _)| !path.ends_with(".json"));
+    }
     let (name, kind, source) = match <[_; 1]>::try_from(files) {
         Ok([(path, bytes)]) => {
             (path.replace('/', "-"), media_type(&bytes), Source::from_bytes(bytes))

@@ -93,6 +93,7 @@ pub fn stage(session: &Session, request: Request, body: &mut dyn Read) -> Result
             lock(&*workspace()?).stage(edit)?;
         }
     }
+    session.forget_within(&scope.place);
     Ok(Json(json!({})))
 }
 

@@ -66,7 +66,7 @@ type Reader = fn(&Session, &Place, &View, usize) -> Result<Option<Value>>;
 
 fn document(_: &Session, _: &Place, view: &View, index: usize) -> Result<Option<Value>> {
     let Some(document) = Document::from_entry(&view.archive, index)? else { return Ok(None) };
-    let (format, description) = (document.format(), json!(document));
+    let (format, description) = (document.format(), serde_json::to_value(&document)?);
     let (look, exports) = match description.get("packs") {
         _ if format.is_sokoban() => ("sokoban", &["png", "gif"][..]),
         Some(_) => ("baba", &["json"][..]),
@@ -103,7 +103,7 @@ fn nested(session: &Session, place: &Place, view: &View, index: usize) -> Result
         Err(_) => return Ok(None),
     };
     // A pack in a folder is a file of its own, and is edited as one.
-    let is_on_disk = view.archive.format().is_none() && place.game.is_none();
+    let is_on_disk = view.archive.format().is_none() && place.is_on_disk();
     let place =
         if is_on_disk { place.join(entry.name()) } else { place.step_into(view.address(index)) };
     let (format, count) = (archive.format(), archive.entries().len());

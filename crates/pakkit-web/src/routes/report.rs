@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::Scope;
 use crate::failure::Result;
 use crate::place::Place;
-use crate::session::Session;
+use crate::session::{Session, lock};
 
 const MOST_HITS: usize = 2000;
 const MOST_FAILURES: usize = 20;
@@ -63,8 +63,8 @@ pub fn make(session: &Session, Request { scope, report }: Request) -> Result<Jso
             hits(&search?, &scope.view(session)?.archive, &session.job)?
         }
         Report::Diff { other } => {
-            session.fresh_workspace(&other)?;
-            let (old, new) = (session.view(&other)?, scope.view(session)?);
+            let new = scope.view(session)?;
+            let old = lock(&*session.fresh_workspace(&other)?).view();
             changes(&Diff::between(&old.archive, &new.archive, &session.job)?)
         }
     }))

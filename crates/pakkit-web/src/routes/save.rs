@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use axum::Json;
-use pakkit::{Draft, Format, Plan, Saved, Severity};
+use pakkit::{Draft, FolderOptions, Format, Plan, Saved, Severity};
 use serde::Deserialize;
 
 use super::Scope;
@@ -36,7 +36,7 @@ pub fn save(session: &Session, request: Request, _: &mut dyn Read) -> Result<Jso
         None => consented(workspace.plan()?, request.lossy)?.save(&session.job)?,
         Some(relative) => {
             let path = session.root.writable(relative)?;
-            let plan = consented(plan_for(&mut workspace, place, &path)?, request.lossy)?;
+            let plan = consented(plan_for(session, &mut workspace, place, &path)?, request.lossy)?;
             if path.exists() && !request.overwrite {
                 return Err(Failure::new(Reason::Exists, format!("{relative} exists already")));
             }
@@ -49,7 +49,12 @@ pub fn save(session: &Session, request: Request, _: &mut dyn Read) -> Result<Jso
 }
 
 /// The plan for a copy. It keeps its format unless the new name has another extension.
-fn plan_for(workspace: &mut Workspace, place: &Place, path: &Path) -> Result<Plan> {
+fn plan_for(
+    session: &Session,
+    workspace: &mut Workspace,
+    place: &Place,
+    path: &Path,
+) -> Result<Plan> {
     if workspace.witness().is_some_and(|file| file.was_overwritten()) {
         let cause = "another program wrote over the pack, so its old entries cannot be copied";
         return Err(Failure::new(
@@ -57,7 +62,12 @@ fn plan_for(workspace: &mut Workspace, place: &Place, path: &Path) -> Result<Pla
             format!("{cause}; reopen it and reapply the changes"),
         ));
     }
-    let entries = workspace.view().archive.clone();
+    let mut entries = workspace.view().archive.clone();
+    if entries.format().is_none() && place.is_on_disk() && !place.shallow {
+        // The page shows every file, but packing obeys the manifest and `.pakignore`.
+        let opener = session.opener.clone().folders(FolderOptions::new().without_output(path));
+        entries = opener.open(session.root.existing(&place.path)?)?;
+    }
     let old_name = Path::new(place.inside.last().unwrap_or(&place.path));
     let format = match entries.format() {
         Some(format) if format.can_write() && old_name.extension() == path.extension() => format,

@@ -25,6 +25,7 @@ pub fn session(session: &Session) -> Json<Value> {
     let engines = Engine::all().map(|engine| json!({ "id": engine.id(), "title": engine.title() }));
     Json(json!({
         "root": root::to_text(root.file_name().unwrap_or(root.as_os_str())),
+        "root_prefix": root.join("").display().to_string(),
         "start": session.start.as_ref().map(|(place, entry)| json!({ "place": place, "entry": entry })),
         "read_only": session.is_read_only,
         "max_upload": session.max_upload,
@@ -51,7 +52,8 @@ fn summary(workspace: &Workspace) -> Value {
     json!({
         "revision": view.revision,
         "format": archive.format(),
-        "attributes": archive.attributes(),
+        // JSON that is nested too deeply to be shown must not keep the pack shut.
+        "attributes": serde_json::to_value(archive.attributes()).unwrap_or_else(|_| json!({})),
         "count": archive.entries().len(),
         "size": archive.total_size(),
         "problems": problems.collect::<Vec<_>>(),

@@ -79,3 +79,24 @@ fn a_loss_needs_consent() {
     assert!(!scratch.path("root/copy.grp").exists());
     server.post_to("save", "meta.pak", json!({ "path": "copy.grp", "lossy": true })).ok();
 }
+
+#[test]
+fn a_nested_pack_follows_what_is_staged_around_it() {
+    let scratch = scratch_with_packs();
+    scratch.run("add root/a.pak secret.pak --as inner.pak").ok();
+    let server = Server::start(&scratch, "root");
+    let rows =
+        || server.get("rows", json!({ "place": { "path": "a.pak", "inside": ["inner.pak"] } }));
+    rows().is(200, "secret.txt");
+    server.add("a.pak", "inner.pak", &scratch.read("root/a.pak")).ok();
+    rows().is(200, "a.txt");
+}
+
+#[test]
+fn a_folder_is_packed_as_the_command_packs_it() {
+    let scratch = scratch_with_packs();
+    scratch.write("files/.pakignore", "*.psd").write("files/art.psd", "layers");
+    scratch.run("create expected.pak files").ok();
+    Server::start(&scratch, "files").post_to("save", "", json!({ "path": "new.pak" })).ok();
+    assert_eq!(scratch.read("files/new.pak"), scratch.read("expected.pak"));
+}

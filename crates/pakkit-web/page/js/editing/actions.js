@@ -79,8 +79,9 @@ export async function renameRow(source, rows) {
  * @param {RowSet} rows
  */
 export async function removeRows(source, rows) {
+  const neighbour = await rows.neighbour();
   await stage(source, { type: "remove", selection: rows.selection() });
-  remember({ entry: undefined });
+  remember({ entry: neighbour && "index" in neighbour ? neighbour.path : undefined });
   refresh();
 }
 

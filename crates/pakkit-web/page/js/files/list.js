@@ -61,6 +61,7 @@ export class VirtualList {
   }
 
   #resize() {
+    if (!this.element.isConnected) return;
     const { width } = this.layout;
     this.#columns = width ? Math.max(1, Math.floor(this.#canvas.clientWidth / width)) : 1;
     this.#canvas.style.height = `${Math.min(this.#fullHeight, TALLEST)}px`;

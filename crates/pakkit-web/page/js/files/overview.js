@@ -2,7 +2,8 @@
 
 import { facts, h } from "../dom.js";
 import { attributeFacts } from "../preview/values.js";
-import { count, number, placeName, size } from "../words.js";
+import { link } from "../route.js";
+import { count, folderOf, number, placeName, size } from "../words.js";
 
 /** @import { Source } from "../types.js" */
 
@@ -14,6 +15,10 @@ const SECTOR = 256;
  */
 export function overview(source) {
   const { max_upload, read_only } = source.session;
+  const { path, layer, inside } = source.place;
+  // A game is a folder, or a file that lies beside its mods.
+  const folder = layer && source.place.game?.engine === "doom" ? folderOf(path) : path && `${path}/`;
+  const itself = layer && source.format && !inside?.length && { path: folder + layer };
   const hint = source.canEdit
     ? `Drop files or folders on the table to add them, up to ${size(max_upload)} at a time.`
     : !read_only && source.locked;
@@ -29,6 +34,7 @@ export function overview(source) {
         ...attributeFacts(source.attributes),
       ]),
       h("p", { class: "hint" }, "Choose an entry to preview it. ", hint),
+      itself && h("a", { class: "button", href: link({ place: itself }) }, "Open this pack by itself"),
     ),
   ];
 }

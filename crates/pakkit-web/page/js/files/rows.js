@@ -92,6 +92,16 @@ export class RowSet {
     return this.selected.size === 1 ? this.fetch([...this.selected][0]) : undefined;
   }
 
+  /** The unselected row next to the cursor, which keeps the user's place when the others go. */
+  async neighbour() {
+    for (const step of [1, -1]) {
+      let at = this.cursor;
+      while (this.selected.has(at)) at += step;
+      if (at >= 0 && at < this.count) return this.fetch(at);
+    }
+    return undefined;
+  }
+
   /** @returns {Selection} */
   selection() {
     return { filter: this.filter, rows: [...this.selected] };

@@ -69,8 +69,12 @@ export function statusLine(source, rows) {
   const [first] = rows.selected;
   const chosen = rows.selected.size;
   const isEntry = chosen === 1 && first >= rows.folderCount;
-  const folders = rows.folderCount > 0 ? `${count(rows.folderCount, "folder")}, ` : "";
-  const contents = `${folders}${count(rows.count - rows.folderCount, "entry", "entries")} · ${size(rows.size)}`;
+  const entries = rows.count - rows.folderCount;
+  const amounts = [
+    rows.folderCount && count(rows.folderCount, "folder"),
+    entries && count(entries, "entry", "entries"),
+  ];
+  const contents = rows.count > 0 && `${amounts.filter(Boolean).join(", ")} · ${size(rows.size)}`;
   return [
     h(
       "span",

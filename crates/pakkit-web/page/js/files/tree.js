@@ -11,10 +11,13 @@ import { folderOf, lastStep, number, placeName, steps } from "../words.js";
 /** The table shows the rest. */
 const MOST_CHILDREN = 300;
 
+/** @type {Map<string, Set<string>>} The open folders of each place, which outlast an edit. */
+const openFolders = new Map();
+
 export class FolderTree {
   /** @type {Map<string, Rows>} */
   #listings = new Map();
-  #opened = new Set([""]);
+  #opened;
   #current = "";
   #list = walkWithArrows(h("div", { role: "tree", "aria-label": "Folders" }), "[role=treeitem]");
   element = h("nav", { class: "tree", "aria-label": "Folder tree" }, this.#list);
@@ -26,12 +29,16 @@ export class FolderTree {
   constructor(source, onChoose) {
     this.source = source;
     this.onChoose = onChoose;
+    const key = JSON.stringify(source.place);
+    this.#opened = openFolders.get(key) ?? new Set([""]);
+    openFolders.set(key, this.#opened);
   }
 
   /** @param {string} folder */
   async show(folder) {
     this.#current = folder;
-    await Promise.all(["", ...steps(folder).map(({ path }) => `${path}/`)].map((path) => this.#open(path)));
+    const wanted = new Set(["", ...this.#opened, ...steps(folder).map(({ path }) => `${path}/`)]);
+    await Promise.all([...wanted].map((path) => this.#open(path)));
     this.element.hidden = this.#listings.get("")?.folder_count === 0;
     this.#draw(folder);
   }
@@ -112,6 +119,7 @@ export class FolderTree {
       h("small", {}, number(count)),
     );
     item.style.paddingLeft = `${level * 12 - 10}px`;
+    item.style.minWidth = `${level * 12 + 110}px`;
     return item;
   }
 }

@@ -25,6 +25,7 @@ export class FilesView {
   #rows;
   /** Counts the listings asked for, so that a slow answer cannot replace a newer one. */
   #newest = 0;
+  #previewed = -1;
   #toolbar = h("div", { class: "toolbar" });
   #body = h("div", { class: "body" });
   #status = h("div", { class: "toolbar status" });
@@ -52,14 +53,16 @@ export class FilesView {
   /** Shows what the address names. */
   async follow() {
     this.#drawToolbar();
-    const { entry, folder, text, kind } = current();
+    const { entry, line, folder, text, kind } = current();
     /** @type {Details | undefined} */
     const details = entry && (await get("entry", { ...this.source.scope, entry }).catch(() => undefined));
     if (details && !folder && !text && !kind && folderOf(details.path)) {
       remember({ folder: folderOf(details.path) });
       this.#drawToolbar();
     }
-    this.#showInPanel(async () => (details ? entryPanel(this.source, details) : overview(this.source)));
+    this.#showInPanel(async () =>
+      details ? entryPanel(this.source, { ...details, line: Number(line) }) : overview(this.source),
+    );
     await Promise.all([this.tree.show(current().folder ?? ""), this.#list(details?.index)]);
   }
 
@@ -152,16 +155,18 @@ export class FilesView {
     fill(this.#status, statusLine(this.source, rows));
     const row = await rows.single();
     if (row && "index" in row) return this.#preview(row);
+    this.#previewed = -1;
     remember({ entry: undefined });
     return this.#showInPanel(async () => overview(this.source));
   }
 
   /** @param {{index: number}} row */
   #preview({ index }) {
-    const own = (this.previewed = index);
+    this.#previewed = index;
     return this.#showInPanel(async () => {
       const details = await this.#details(index);
-      if (own === this.previewed && this.element.isConnected) remember({ entry: details.address });
+      if (index === this.#previewed && this.element.isConnected)
+        remember({ entry: details.address, line: undefined });
       return entryPanel(this.source, details);
     });
   }

@@ -1,12 +1,14 @@
 // Frames that the server decodes, lined up on their origins.
 
 import { address } from "../api.js";
-import { fill, h, select } from "../dom.js";
+import { fill, h, select, whenShown } from "../dom.js";
 import { count } from "../words.js";
 import { picture, zoomable } from "./picture.js";
 import { Player } from "./player.js";
 
 /** @import { Details, Frame, Frames, Scope } from "../types.js" */
+
+const SHORTEST_DELAY = 20;
 
 /**
  * The box that holds all of `frames` when their origins meet.
@@ -54,7 +56,8 @@ export function animation(scope, { index, path }, { frames, cycles }) {
     return image;
   }
 
-  const player = new Player({ noun: "Frame", delay: 100, loops: true }, (position) => {
+  const delay = Math.max(frames[0]?.duration ?? 0, SHORTEST_DELAY);
+  const player = new Player({ noun: "Frame", delay, loops: true }, (position) => {
     fill(stage, imageOf(sequence[position]));
     sequence.slice(position + 1, position + 4).forEach(imageOf);
     return `${position + 1} / ${sequence.length}`;
@@ -74,7 +77,7 @@ export function animation(scope, { index, path }, { frames, cycles }) {
   );
   const first = `${cycles.findIndex((cycle) => cycle.length > 1)}`.replace("-1", "");
   choose(first);
-  if (first && !matchMedia("(prefers-reduced-motion)").matches) player.play();
+  if (first && !matchMedia("(prefers-reduced-motion)").matches) whenShown(stage, () => player.play());
   const choice = select("Cycle", [["", `All ${count(frames.length, "frame")}`], ...options], first, choose);
   return [board.element, player.element, options.length > 0 && choice];
 }

@@ -1,7 +1,7 @@
 // The side panel for one entry: its preview, its downloads and its facts.
 
 import { address } from "../api.js";
-import { facts, fill, h, placeholder, switcher } from "../dom.js";
+import { button, facts, fill, h, placeholder, switcher } from "../dom.js";
 import { icon } from "../icons.js";
 import { copiesOf } from "../reports/copies.js";
 import { link } from "../route.js";
@@ -24,13 +24,17 @@ import { attributeFacts, valueTree } from "./values.js";
 export function entryPanel(source, entry) {
   const { scope, place } = source;
   const isMerged = place.game && !place.layer && !place.inside?.length;
-  const save = (/** @type {string} */ label, /** @type {string | undefined} */ as) =>
-    h(
-      "a",
-      { class: "button", href: address("content", { ...scope, index: entry.index, as }), download: true },
-      icon("download"),
-      label,
-    );
+  const urlAs = (/** @type {string | undefined} */ as) =>
+    address("content", { ...scope, index: entry.index, as });
+  const original = h(
+    "a",
+    { class: "button", href: urlAs(undefined), download: true },
+    icon("download"),
+    "Download",
+  );
+  const converted = entry.preview.exports?.map((as) =>
+    h("a", { class: "button", href: urlAs(as), download: true }, as === "sheet" ? "Sheet" : as.toUpperCase()),
+  );
   const stored = entry.compression && `${size(entry.stored_size)}, ${entry.compression}`;
   return [
     h(
@@ -38,15 +42,18 @@ export function entryPanel(source, entry) {
       { class: "panel-head" },
       h("h2", {}, lastStep(entry.path) || "No name"),
       h("span", { class: "faint" }, entry.preview.title),
+      button("Widen or narrow the preview", () => document.body.classList.toggle("wide"), {
+        icon: "widen",
+        bare: true,
+      }),
     ),
     h(
       "div",
       { class: "panel-body" },
-      entry.preview.problem && h("p", { class: "problem" }, entry.preview.problem),
-      ...switchablePreview(scope, entry, [
-        save("Download", undefined),
-        entry.preview.exports?.map((as) => save(as.toUpperCase(), as)),
-      ]),
+      entry.preview.problem && h("p", { class: "banner caution card" }, entry.preview.problem),
+      ...switchablePreview(scope, entry, original),
+      converted &&
+        h("div", { class: "buttons" }, h("span", { class: "faint grow" }, "Download as"), converted),
       facts([
         ["Path", entry.path],
         [
@@ -54,7 +61,7 @@ export function entryPanel(source, entry) {
           entry.size < 1024 ? count(entry.size, "byte") : `${size(entry.size)} (${number(entry.size)} bytes)`,
         ],
         ["Stored", stored],
-        ["Colours", entry.preview.palette?.split(/[\\/](?=[^\\/:]*(?:::|$))/)[1]],
+        ["Colours", entry.preview.palette],
         ["Position", `#${entry.index}`],
         ...attributeFacts(entry.attributes),
       ]),

@@ -18,7 +18,7 @@ export function sokoban(levels) {
   /** @type {[string, string][]} */
   const options = levels.map(({ title, boxes }, at) => [
     `${at}`,
-    `${at + 1}. ${title || "Untitled"} (${count(boxes, "box", "boxes")})`,
+    `${title || "Untitled"} (${at + 1} of ${levels.length}, ${count(boxes, "box", "boxes")})`,
   ]);
   return [select("Level", options, "0", choose), stage];
 }

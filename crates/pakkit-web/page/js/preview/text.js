@@ -1,10 +1,10 @@
 // An entry as text. A long one comes a stretch at a time.
 
 import { bytes } from "../api.js";
-import { button, h, later } from "../dom.js";
+import { button, h, later, whenShown } from "../dom.js";
 import { size } from "../words.js";
 
-/** @import { EntryRow, Scope } from "../types.js" */
+/** @import { Details, Scope } from "../types.js" */
 
 const STRETCH = 128 << 10;
 
@@ -22,7 +22,7 @@ function encodingOf(head) {
 
 /**
  * @param {Scope} scope
- * @param {EntryRow} entry
+ * @param {Details} entry
  */
 export function text(scope, entry) {
   return later("stack", "This entry cannot be read", async () => {
@@ -44,6 +44,19 @@ export function text(scope, entry) {
     }
 
     append(head);
+    if (entry.line) pointOut(page, entry.line);
     return [page, more];
   });
+}
+
+/**
+ * Marks a line and scrolls to it, if it is among those shown.
+ * @param {HTMLElement} page
+ * @param {number} number
+ */
+function pointOut(page, number) {
+  const lines = (page.textContent ?? "").split(/(?<=\n)/);
+  const mark = h("mark", {}, lines[number - 1]);
+  page.replaceChildren(lines.slice(0, number - 1).join(""), mark, lines.slice(number).join(""));
+  whenShown(page, () => mark.textContent && mark.scrollIntoView({ block: "center" }));
 }

@@ -12,8 +12,17 @@ import { count } from "../words.js";
 export function attributeFacts(attributes) {
   return Object.entries(attributes).map(([key, value]) => [
     key,
-    isBranch(value) ? valueTree(value) : `${value}`,
+    isBranch(value) ? valueTree(value) : abridged(value),
   ]);
+}
+
+/**
+ * An attribute may hold whole sectors of a disk.
+ * @param {unknown} value
+ */
+function abridged(value) {
+  const text = typeof value === "string" ? value : JSON.stringify(value);
+  return text.length > 120 ? `${text.slice(0, 100)}…` : text;
 }
 
 /** @param {unknown} value */

@@ -3,8 +3,8 @@
 import { get } from "../api.js";
 import { badge, button, h, later } from "../dom.js";
 import { icon } from "../icons.js";
-import { chooseLaunch } from "../launch.js";
-import { go, link } from "../route.js";
+import { openAsGame } from "../launch.js";
+import { link } from "../route.js";
 import { capitalised, count } from "../words.js";
 import { growingList, problemBanners } from "./parts.js";
 
@@ -14,10 +14,7 @@ import { growingList, problemBanners } from "./parts.js";
 
 /** @param {Source} source */
 export function order({ place, session }) {
-  const change = async () => {
-    const other = await chooseLaunch(place, session);
-    if (other) go({ place: other, view: "order" });
-  };
+  const change = () => openAsGame(place, session, "order");
   return later("sheet", "The load order cannot be shown", async () => {
     /** @type {{layers: Layer[], skipped: Skipped[], problems: string[]}} */
     const { layers, skipped, problems } = await get("report", { place, report: "order" });

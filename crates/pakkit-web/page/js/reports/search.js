@@ -72,7 +72,7 @@ async function find(source, pattern, regex) {
   const row = (/** @type {Hit} */ { name, positions, line, text }) =>
     h(
       "a",
-      { class: "hit", href: link(locate(source.place, positions)) },
+      { class: "hit", href: link({ ...locate(source.place, positions), line: line?.toString() }) },
       h("span", { class: "name" }, name, line !== null && h("span", { class: "faint" }, `:${line}`)),
       line === null
         ? h("span", { class: "faint" }, "Its bytes match")
