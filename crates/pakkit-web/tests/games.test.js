@@ -36,7 +36,7 @@ scenario("the conflicts are those of the command, each with its copies side by s
     "moonlit/pak0.pak",
     "id1/pak0.pak",
   ]);
-  await scene.page.getByLabel("Which conflicts").selectOption("Only differing");
+  await scene.page.getByLabel("Show").selectOption("Only differing");
   await sees(scene.page, `${conflicts.length - 1} conflicts, 0 harmless`);
 });
 

@@ -13,7 +13,9 @@ let rootPrefix = "";
  */
 async function parse(response) {
   const shorten = (/** @type {unknown} */ text) =>
-    typeof text === "string" ? text.replaceAll(rootPrefix, "") : text;
+    typeof text === "string" && rootPrefix
+      ? text.replaceAll(rootPrefix, "").replaceAll(`${rootPrefix.slice(0, -1)}::`, "")
+      : text;
   const answer = JSON.parse(await response.text(), (key, value) => {
     if (!MESSAGES.has(key)) return value;
     return Array.isArray(value) ? value.map(shorten) : shorten(value);

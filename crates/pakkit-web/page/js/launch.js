@@ -64,7 +64,10 @@ export async function openAsGame(place, session, view) {
   }
 
   update();
-  const body = [field("Engine", engine), iwadField, baseField, field("Mods", mods), candidates];
+  const note =
+    place.game?.given &&
+    h("p", { class: "hint" }, "What you choose here replaces the flags on the command line.");
+  const body = [note, field("Engine", engine), iwadField, baseField, field("Mods", mods), candidates];
   const title = `Open ${lastStep(folder) || session.root} as a game`;
   const check = () => get("source", { place: chosen() });
   if (await ask(title, body, ["Open"], check)) go({ place: chosen(), view });

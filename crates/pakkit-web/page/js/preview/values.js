@@ -10,10 +10,12 @@ import { count } from "../words.js";
  * @returns {[string, Child][]}
  */
 export function attributeFacts(attributes) {
-  return Object.entries(attributes).map(([key, value]) => [
-    key,
-    isBranch(value) ? valueTree(value) : abridged(value),
-  ]);
+  return Object.entries(attributes).map(([key, value]) => {
+    if (key === "mtime" && typeof value === "number")
+      return ["Modified", new Date(value * 1000).toLocaleString(undefined, { timeZone: "UTC" })];
+    if (key === "mode" && typeof value === "number") return ["Mode", value.toString(8)];
+    return [key, isBranch(value) ? valueTree(value) : abridged(value)];
+  });
 }
 
 /**

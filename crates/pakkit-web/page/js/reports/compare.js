@@ -4,8 +4,8 @@ import { get } from "../api.js";
 import { badge, button, h, later, placeholder, slot } from "../dom.js";
 import { diskList } from "../picker.js";
 import { go, link } from "../route.js";
-import { folderOf, lastStep, number, placeName, size } from "../words.js";
-import { chooser, locate, problemBanners, version } from "./parts.js";
+import { capitalised, folderOf, lastStep, number, placeName, size } from "../words.js";
+import { listWithDetail, locate, problemBanners, version } from "./parts.js";
 
 /** @import { Route } from "../route.js" */
 /** @import { DiskItem, Place, Source } from "../types.js" */
@@ -27,59 +27,71 @@ const TONES = /** @type {const} */ ({
 export function compare(source, { other, entry }) {
   if (!other) return chooseOther(source);
   const { place, session } = source;
-  const [oldName, newName] = [other, place].map((side) => placeName(side, session));
+
+  /** @type {(label: string, where: Place, side: Side | null) => HTMLElement | null} */
+  const column = (label, where, side) => {
+    if (!side) return null;
+    const name = h("span", { class: "grow" }, placeName(where, session));
+    return version(
+      [badge(label), name, h("span", { class: "faint" }, size(side.size))],
+      locate(where, side.positions),
+    );
+  };
+
+  /** @param {Change} change */
+  const detail = (change) => {
+    const versions = h(
+      "div",
+      { class: "versions" },
+      column("old", other, change.old),
+      column("new", place, change.new),
+    );
+    return [
+      h("div", { class: "panel-head" }, h("h2", {}, change.name)),
+      h("div", { class: "panel-body" }, versions),
+    ];
+  };
+
   return later("split", "These cannot be compared", async () => {
     /** @type {{changes: Change[], attributes: string[], failures: string[]}} */
     const { changes, attributes, failures } = await get("report", { ...source.scope, report: "diff", other });
-    const panel = h("aside", { class: "panel", "aria-label": "Versions" });
-    /** @type {(label: string, name: string, where: Place, side: Side | null) => HTMLElement | null} */
-    const column = (label, name, where, side) =>
-      side &&
-      version(
-        [badge(label), h("span", { class: "grow" }, name), h("span", { class: "faint" }, size(side.size))],
-        locate(where, side.positions),
-      );
-    const detail = (/** @type {Change} */ change) => [
-      h("div", { class: "panel-head" }, h("h2", {}, change.name)),
-      h(
-        "div",
-        { class: "panel-body" },
-        h(
-          "div",
-          { class: "versions" },
-          column("old", oldName, other, change.old),
-          column("new", newName, place, change.new),
-        ),
-      ),
-    ];
-    const line = (/** @type {Change} */ { name, how, from }) => [
-      h("span", { class: "name" }, name, from && h("small", {}, `from ${from}`)),
-      badge(how, TONES[how]),
-    ];
-    const amounts = Object.keys(TONES).flatMap((how) => {
-      const amount = changes.filter((change) => change.how === how).length;
-      return amount > 0 ? `${number(amount)} ${how}` : [];
-    });
-    const list = chooser(changes, panel, { chosen: entry, name: ({ name }) => name, line, detail });
-    const middle = h(
-      "section",
-      { class: "middle" },
+    const swap = () => go({ place: other, view: "compare", other: place });
+    const heading = [
       h(
         "div",
         { class: "toolbar" },
-        h("b", { class: "name" }, `${oldName} → ${newName}`),
-        button("Swap old and new", () => go({ place: other, view: "compare", other: place }), {
-          icon: "compare",
-          bare: true,
-        }),
+        h("b", { class: "name" }, `${placeName(other, session)} → ${placeName(place, session)}`),
+        button("Swap old and new", swap, { icon: "compare", bare: true }),
         h("a", { class: "button", href: link({ place, view: "compare" }) }, "Choose another"),
       ),
       problemBanners([...failures, ...attributes.map((key) => `The attribute ${key} differs.`)]),
-      h("div", { class: "scroller" }, changes.length > 0 ? list : placeholder("check", "No entry differs")),
-      h("div", { class: "toolbar status faint" }, amounts.join(", ")),
-    );
-    return [middle, changes.length > 0 && panel];
+    ];
+    if (changes.length === 0)
+      return h("section", { class: "middle" }, heading, placeholder("check", "No entry differs"));
+    /** @type {[string, (change: Change) => boolean][]} */
+    const subsets = Object.keys(TONES).map((how) => [capitalised(how), (change) => change.how === how]);
+    return listWithDetail(changes, heading, {
+      chosen: entry,
+      subsets: [["All", () => true], ...subsets],
+      name: ({ name }) => name,
+      text: ({ name, from }) => `${name}\n${from ?? ""}`,
+      line: ({ name, how, from }) => [
+        h("span", { class: "name" }, name, from && h("small", {}, `from ${from}`)),
+        badge(how, TONES[how]),
+      ],
+      detail,
+      summary,
+    });
   });
+}
+
+/** @param {Change[]} changes */
+function summary(changes) {
+  const amounts = Object.keys(TONES).flatMap((how) => {
+    const amount = changes.filter((change) => change.how === how).length;
+    return amount > 0 ? `${number(amount)} ${how}` : [];
+  });
+  return amounts.join(", ");
 }
 
 /** @param {Source} source */

@@ -1,7 +1,7 @@
 // What the reports share.
 
 import { get } from "../api.js";
-import { button, h, later, slot } from "../dom.js";
+import { button, fill, h, later, placeholder, select, whenShown } from "../dom.js";
 import { walkWithArrows } from "../keys.js";
 import { preview } from "../preview/panel.js";
 import { remember } from "../route.js";
@@ -46,14 +46,58 @@ export function growingList(items, draw) {
 }
 
 /**
- * A list whose chosen line is shown in `panel`.
+ * @template Item
+ * @typedef {object} Browsing
+ * @property {string} [chosen] The name of the item to start at.
+ * @property {[label: string, fits: (item: Item) => boolean][]} subsets
+ * @property {(item: Item) => string} name
+ * @property {(item: Item) => string} text What the filter looks in.
+ * @property {(item: Item) => Child} line
+ * @property {(item: Item) => Child} detail
+ * @property {(items: Item[]) => string} summary
+ */
+
+/**
+ * A list that can be filtered, beside a panel for its chosen line.
+ * @template Item
+ * @param {Item[]} items
+ * @param {Child} heading
+ * @param {Browsing<Item>} how
+ */
+export function listWithDetail(items, heading, how) {
+  const label = "Filter by name";
+  const box = h("input", { type: "search", placeholder: label, "aria-label": label, oninput: show });
+  const subset = select(
+    "Show",
+    how.subsets.map(([title], at) => [`${at}`, title]),
+    "0",
+    show,
+  );
+  const [body, status] = [h("div", { class: "scroller" }), h("div", { class: "toolbar status faint" })];
+  const panel = h("aside", { class: "panel", "aria-label": "Versions" });
+
+  function show() {
+    const [wanted, [, fits]] = [box.value.toLowerCase(), how.subsets[Number(subset.value)]];
+    const some = items.filter((item) => fits(item) && how.text(item).toLowerCase().includes(wanted));
+    const list = chooser(some, panel, how);
+    fill(body, some.length > 0 ? list : placeholder("search", "Nothing matches"));
+    status.textContent = how.summary(some);
+  }
+
+  show();
+  return [
+    h("section", { class: "middle" }, heading, h("div", { class: "toolbar" }, box, subset), body, status),
+    panel,
+  ];
+}
+
+/**
  * @template Item
  * @param {Item[]} items
  * @param {HTMLElement} panel
- * @param {{chosen?: string, name: (item: Item) => string, line: (item: Item) => Child, detail: (item: Item) => Child}} how
+ * @param {Browsing<Item>} how
  */
-export function chooser(items, panel, { chosen, name, line, detail }) {
-  const show = slot(panel, "This cannot be shown");
+function chooser(items, panel, { chosen, name, line, detail }) {
   let current = items.find((item) => name(item) === chosen) ?? items[0];
   const list = growingList(items, (item) => {
     const choose = () => {
@@ -62,16 +106,14 @@ export function chooser(items, panel, { chosen, name, line, detail }) {
       list.querySelector("[aria-current]")?.removeAttribute("aria-current");
       row.ariaCurrent = "true";
       remember({ entry: name(item) });
-      show(async () => detail(item));
+      fill(panel, detail(item));
     };
-    const row = h(
-      "button",
-      { "aria-current": item === current && "true", onfocus: choose, onclick: choose },
-      line(item),
-    );
+    const isCurrent = item === current && "true";
+    const row = h("button", { "aria-current": isCurrent, onfocus: choose, onclick: choose }, line(item));
     return row;
   });
-  show(async () => current && detail(current));
+  fill(panel, current && detail(current));
+  whenShown(list, () => list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" }));
   return list;
 }
 
