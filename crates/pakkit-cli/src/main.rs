@@ -2,6 +2,8 @@
 
 mod commands;
 mod context;
+#[cfg(test)]
+mod help_tests;
 mod output;
 mod saving;
 mod signals;
@@ -50,14 +52,4 @@ fn main() -> ExitCode {
         }
     };
     ExitCode::from(status as u8)
-}
-
-#[test]
-fn the_flags_do_not_clash_and_every_command_has_examples() {
-    let command = <Arguments as clap::CommandFactory>::command();
-    for subcommand in command.get_subcommands() {
-        let help = subcommand.get_after_help().map(ToString::to_string).unwrap_or_default();
-        assert!(help.contains(&format!("pakkit {}", subcommand.get_name())), "{subcommand}");
-    }
-    command.debug_assert();
 }
