@@ -23,7 +23,8 @@ fn real(folder: &Path) -> Result<()> {
     const PACKAGES: [&str; 3] = ["openarena-data", "openarena-081-textures", "openarena-081-misc"];
     let listing = std::process::Command::new("dpkg").arg("-L").args(PACKAGES).output()?;
     let listing = String::from_utf8(listing.stdout)?;
-    let packs: Vec<&str> = listing.lines().filter(|line| line.contains("baseoa") && line.ends_with(".pk3")).collect();
+    let packs: Vec<&str> =
+        listing.lines().filter(|line| line.contains("baseoa") && line.ends_with(".pk3")).collect();
     packs.first().with_context(|| format!("install {}", PACKAGES.join(", ")))?;
     for pack in packs {
         let archive = Archive::open(pack)?;

@@ -29,7 +29,8 @@ fn assert_holds(path: &Path, found: &str) {
         return fs::write(path, found).unwrap();
     }
     let expected = fs::read_to_string(path).unwrap();
-    let difference = expected.lines().zip(found.lines()).find(|(expected, found)| expected != found);
+    let difference =
+        expected.lines().zip(found.lines()).find(|(expected, found)| expected != found);
     assert!(expected == found, "{}: (expected, found) = {difference:?}", path.display());
 }
 
@@ -42,8 +43,14 @@ fn shape(value: &Value, path: &str, out: &mut BTreeSet<String>) {
         Value::String(_) => "string",
         Value::Array(items) if items.is_empty() => "list",
         Value::Object(fields) if fields.is_empty() => "object",
-        Value::Array(items) => return items.iter().for_each(|item| shape(item, &format!("{path}[]"), out)),
-        Value::Object(fields) => return fields.iter().for_each(|(key, field)| shape(field, &format!("{path}.{key}"), out)),
+        Value::Array(items) => {
+            return items.iter().for_each(|item| shape(item, &format!("{path}[]"), out));
+        }
+        Value::Object(fields) => {
+            return fields
+                .iter()
+                .for_each(|(key, field)| shape(field, &format!("{path}.{key}"), out));
+        }
     };
     out.insert(format!("  {path}: {kind}\n"));
 }
@@ -51,18 +58,29 @@ fn shape(value: &Value, path: &str, out: &mut BTreeSet<String>) {
 /// Lines may be added to the golden file, but none may change or go.
 #[test]
 fn json_shapes_and_exit_codes_are_as_released() {
-    let (scratch, golden) = (with_sample(), repository().join("crates/pakkit-cli/tests/golden/json-shapes.txt"));
-    scratch.write("level.sok", "First\n\n#####\n#@$.#\n#####\n\nSolution\nR\n").write("unknown", [1, 2, 3]);
-    scratch.write("0ba.ba", "[baba]\n0level=3\ntime=61\n\n[baba_prize]\ntotal=1\n").write("1ba.ba", "[baba]\n0level=3\n1level=3\ntime=99\n\n[baba_prize]\ntotal=2\n");
+    let (scratch, golden) =
+        (with_sample(), repository().join("crates/pakkit-cli/tests/golden/json-shapes.txt"));
+    scratch
+        .write("level.sok", "First\n\n#####\n#@$.#\n#####\n\nSolution\nR\n")
+        .write("unknown", [1, 2, 3]);
+    scratch
+        .write("0ba.ba", "[baba]\n0level=3\ntime=61\n\n[baba_prize]\ntotal=1\n")
+        .write("1ba.ba", "[baba]\n0level=3\n1level=3\ntime=99\n\n[baba_prize]\ntotal=2\n");
     scratch.write("cut.pak", &scratch.read("sample/id1/pak1.pak")[..4630]);
     let mut found = String::new();
-    for line in fs::read_to_string(&golden).unwrap().lines().filter_map(|line| line.strip_prefix("pakkit ")) {
+    for line in
+        fs::read_to_string(&golden).unwrap().lines().filter_map(|line| line.strip_prefix("pakkit "))
+    {
         let run = scratch.run(line);
         let mut fields = BTreeSet::new();
         if !run.stdout.is_empty() {
             shape(&run.json(), "", &mut fields);
         }
-        found += &format!("pakkit {line}\n  exits with {}\n{}", run.code.unwrap(), String::from_iter(fields));
+        found += &format!(
+            "pakkit {line}\n  exits with {}\n{}",
+            run.code.unwrap(),
+            String::from_iter(fields)
+        );
     }
     assert_holds(&golden, &found);
 }
@@ -79,7 +97,10 @@ fn the_console_blocks_in_the_docs_show_what_really_happens() {
             } else if let Some(arguments) = line.strip_prefix("$ pakkit ") {
                 let run = scratch.run_with(shlex::split(arguments).unwrap());
                 let output = format!("{}{}", run.stderr, run.text());
-                found += &format!("{line}\n{}", if cfg!(windows) { output.replace(r"sample\", "sample/") } else { output });
+                found += &format!(
+                    "{line}\n{}",
+                    if cfg!(windows) { output.replace(r"sample\", "sample/") } else { output }
+                );
                 commands += 1;
             }
         }
@@ -91,11 +112,17 @@ fn the_console_blocks_in_the_docs_show_what_really_happens() {
 #[test]
 fn the_format_table_matches_the_registry() {
     let page = fs::read_to_string(repository().join("docs/formats.md")).unwrap();
-    let rows = page.lines().skip_while(|line| !line.starts_with("|---")).skip(1).take_while(|line| line.starts_with('|'));
-    let documented: Vec<Vec<&str>> = rows.map(|row| row.split('|').skip(1).map(str::trim).collect()).collect();
+    let rows = page
+        .lines()
+        .skip_while(|line| !line.starts_with("|---"))
+        .skip(1)
+        .take_while(|line| line.starts_with('|'));
+    let documented: Vec<Vec<&str>> =
+        rows.map(|row| row.split('|').skip(1).map(str::trim).collect()).collect();
     assert_eq!(documented.len(), pakkit::Format::all().count());
     for (row, format) in documented.iter().zip(pakkit::Format::all()) {
-        let access = ["read", "read, write", "read, write, append"][usize::from(format.can_write()) + usize::from(format.can_append())];
+        let access = ["read", "read, write", "read, write, append"]
+            [usize::from(format.can_write()) + usize::from(format.can_append())];
         assert_eq!(row[..3], [&format!("`{}`", format.id()), format.title(), access]);
         assert!(["Real files", "Constructed files"].contains(&row[3]));
     }
@@ -106,12 +133,28 @@ fn links_in_the_docs_lead_somewhere() {
     for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
         let prose: String = text.split("```").step_by(2).collect();
-        for link in prose.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0)).filter(|link| !link.contains("://")) {
+        for link in prose
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| Some(rest.split_once(')')?.0))
+            .filter(|link| !link.contains("://"))
+        {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             assert!(target.exists(), "{}: {link}", page.display());
-            let slug = |heading: &str| heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-").replace([',', '`', '.', '?'], "");
-            assert!(anchor.is_empty() || fs::read_to_string(target).unwrap().lines().any(|line| slug(line) == anchor), "{}: {link}", page.display());
+            let slug = |heading: &str| {
+                heading
+                    .trim_start_matches(['#', ' '])
+                    .to_lowercase()
+                    .replace(' ', "-")
+                    .replace([',', '`', '.', '?'], "")
+            };
+            assert!(
+                anchor.is_empty()
+                    || fs::read_to_string(target).unwrap().lines().any(|line| slug(line) == anchor),
+                "{}: {link}",
+                page.display()
+            );
         }
     }
 }
@@ -120,7 +163,11 @@ fn links_in_the_docs_lead_somewhere() {
 fn man_pages_and_completions_cover_the_commands() {
     let scratch = Scratch::new();
     scratch.run("man -o man").ok();
-    assert!(String::from_utf8(scratch.read("man/pakkit-extract.1")).unwrap().contains("pakkit extract pak0.pak"));
+    assert!(
+        String::from_utf8(scratch.read("man/pakkit-extract.1"))
+            .unwrap()
+            .contains("pakkit extract pak0.pak")
+    );
     for shell in ["bash", "zsh", "fish", "powershell"] {
         scratch.run(&format!("completions {shell}")).ok().prints("conflicts");
     }
