@@ -94,8 +94,8 @@ impl WriteFlags {
 }
 
 impl NewFileFlags {
-    /// Plans a copy of `source` at `path`.
-    pub fn plan_copy(&self, source: Archive, path: &Path) -> Result<Plan, Failure> {
+    /// Drafts a copy of `source` for a file at `path`.
+    pub fn draft_copy(&self, source: Archive, path: &Path) -> Result<Draft, Failure> {
         let format = match self.format {
             Some(OutputFormat::Pack(format)) => format,
             Some(OutputFormat::Document(format)) => {
@@ -116,7 +116,7 @@ impl NewFileFlags {
         }
         let mut draft = Draft::copy_of(source, format);
         self.write.apply(&mut draft)?;
-        Ok(draft.plan())
+        Ok(draft)
     }
 
     pub fn save(&self, context: &mut Context, plan: Plan, path: &Path) -> Outcome {

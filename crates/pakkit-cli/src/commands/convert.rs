@@ -1,9 +1,10 @@
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::documents;
-use super::source::SourceFlags;
+use super::source::{SourceFlags, select};
 use crate::context::Context;
-use crate::output::Outcome;
+use crate::output::{Outcome, Status};
 use crate::saving::NewFileFlags;
 
 /// Copy a source into another format
@@ -15,6 +16,7 @@ bookkeeping, such as times and permissions, earns a warning.
 Examples:
   pakkit convert pak0.pak pak0.pk3
   pakkit convert quake flat.pak --engine quake --mod mymod
+  pakkit convert pak0.pak sounds.zip '*.wav'
   pakkit convert levels.slc levels.sok
   pakkit convert 0ba.ba progress.json
   pakkit convert progress.json 0ba.ba --force"
@@ -24,6 +26,9 @@ pub struct Convert {
     source: PathBuf,
     /// The file to write
     output: PathBuf,
+    /// Take only the entries that match, each with its attributes
+    #[arg(value_name = "PATTERN")]
+    patterns: Vec<OsString>,
     #[command(flatten)]
     flags: NewFileFlags,
     #[command(flatten)]
@@ -33,6 +38,7 @@ pub struct Convert {
 impl Convert {
     pub fn run(self, context: &mut Context) -> Outcome {
         if !self.source_flags.is_game()
+            && self.patterns.is_empty()
             && let Some((document, format)) = documents::to_convert(
                 &self.source_flags.opener(context),
                 &self.source,
@@ -50,7 +56,11 @@ impl Convert {
                 .folders(context.folders().without_output(&self.output))
                 .open(&self.source)?
         };
-        let plan = self.flags.plan_copy(source, &self.output)?;
-        self.flags.save(context, plan, &self.output)
+        let (indexes, Status::Done) = select(&source, &self.patterns)? else {
+            return Ok(Status::Negative);
+        };
+        let mut draft = self.flags.draft_copy(source, &self.output)?;
+        draft.remove(|index, _| indexes.binary_search(&index).is_err());
+        self.flags.save(context, draft.plan(), &self.output)
     }
 }

@@ -54,7 +54,7 @@ impl Create {
             context.folders().without_output(&self.archive).ignore_manifest(self.no_manifest);
         let options = self.exclude.iter().fold(options, FolderOptions::exclude);
         let folder = context.opener().folders(options).open(&self.folder)?;
-        let plan = self.flags.plan_copy(folder, &self.archive)?;
+        let plan = self.flags.draft_copy(folder, &self.archive)?.plan();
         let lint = |engine| game::lint(plan.preview(), &self.archive, &Launch::new(engine));
         let status = self.engine.map_or(Status::Done, |engine| report_while_packing(&lint(engine)));
         Ok(self.flags.save(context, plan, &self.archive)?.max(status))

@@ -227,6 +227,15 @@ fn losing_meaning_needs_consent() {
 }
 
 #[test]
+fn convert_takes_only_what_matches() {
+    let scratch = with_mod();
+    scratch.run("convert mod x.zip b.*").ok();
+    assert_eq!(scratch.names("x.zip"), ["B.CFG"]);
+    scratch.run("convert mod y.zip typo").exits(1);
+    assert!(!scratch.path("y.zip").exists());
+}
+
+#[test]
 fn an_edit_of_a_nested_archive_is_saved_from_the_inside_out() {
     let scratch = with_mod();
     scratch.write(

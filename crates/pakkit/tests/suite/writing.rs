@@ -165,7 +165,7 @@ fn random_entries_are_kept_as_planned_and_the_bytes_do_not_depend_on_threads() {
             }
             let paths = folders.each_ref().map(|folder| folder.path().join(fixture.file_name));
             paths.iter().zip([1, 5]).for_each(|(path, threads)| {
-                drop(plan.save_as(path, &Job::new().threads(threads)).unwrap())
+                _ = plan.save_as(path, &Job::new().threads(threads)).unwrap()
             });
             assert_eq!(fs::read(&paths[0]).unwrap(), fs::read(&paths[1]).unwrap());
             let archive = Opener::new().format(format).open(&paths[0]).unwrap();
