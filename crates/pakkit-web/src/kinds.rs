@@ -45,6 +45,8 @@ pub fn by_name(name: &[u8]) -> Kind {
         | "config" | "shader" | "sok" | "slc" | "xsb" => Kind::Text,
         "bsp" | "map" | "aas" => Kind::Map,
         "mdl" | "md2" | "md3" | "mdr" | "iqm" => Kind::Model,
+        // A Hobeta file ends in `$` and its TR-DOS type.
+        other if other.starts_with('$') => Kind::Archive,
         other if Format::all().any(|format| format.extensions().contains(&other)) => Kind::Archive,
         _ => Kind::Other,
     }
