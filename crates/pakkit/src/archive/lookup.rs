@@ -43,10 +43,11 @@ impl Lookup {
     }
 
     fn bucket(&self, name: &[u8]) -> usize {
-        let mut folded = [0; 64];
-        let hash = without_root(name).chunks(folded.len()).fold(0, |hash, chunk| {
-            folded.iter_mut().zip(chunk).for_each(|(to, from)| *to = fold_byte(*from));
-            self.hasher.hash_one((hash, &folded[..chunk.len()]))
+        // Folding a block of fixed size takes a few vector instructions, where a loop takes one byte at a time.
+        let hash = without_root(name).chunks(32).fold(0, |hash, chunk| {
+            let mut block = [0; 32];
+            block[..chunk.len()].copy_from_slice(chunk);
+            self.hasher.hash_one((hash, block.map(fold_byte)))
         });
         hash as usize & (self.last.len() - 1)
     }
