@@ -165,7 +165,11 @@ impl fmt::Display for Domain {
 
 /// The attributes of an entry or an archive, sorted by key.
 #[derive(Clone, Default)]
-pub struct Attributes(Vec<(&'static Attribute, Value)>);
+pub struct Attributes(Option<Box<Pairs>>);
+
+/// Behind a pointer, so that the many entries without attributes stay small.
+#[derive(Clone, Default)]
+struct Pairs(Vec<(&'static Attribute, Value)>);
 
 impl Attributes {
     /// The value under `key`, such as `mtime` or `wad2.type`.
@@ -179,7 +183,7 @@ impl Attributes {
     }
 
     pub(crate) fn declared(&self) -> impl Iterator<Item = (&'static Attribute, &Value)> {
-        self.0.iter().map(|(attribute, value)| (*attribute, value))
+        self.0.iter().flat_map(|pairs| &pairs.0).map(|(attribute, value)| (*attribute, value))
     }
 
     pub(crate) fn integer(&self, attribute: &Attribute) -> Option<i64> {
@@ -200,12 +204,12 @@ impl Attributes {
     }
 
     pub(crate) fn set(&mut self, attribute: &'static Attribute, value: Value) {
-        match self.0.binary_search_by_key(&attribute.key, |(other, _)| other.key) {
-            Ok(at) => self.0[at].1 = value,
+        let pairs = &mut self.0.get_or_insert_default().0;
+        match pairs.binary_search_by_key(&attribute.key, |(other, _)| other.key) {
+            Ok(at) => pairs[at].1 = value,
             Err(at) => {
-                // Most entries have one or two attributes, and there may be millions of entries.
-                self.0.reserve_exact(1);
-                self.0.insert(at, (attribute, value));
+                pairs.reserve_exact(1);
+                pairs.insert(at, (attribute, value));
             }
         }
     }
@@ -229,7 +233,9 @@ impl Attributes {
     }
 
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(&'static Attribute, &Value) -> bool) {
-        self.0.retain(|(attribute, value)| keep(attribute, value));
+        if let Some(pairs) = &mut self.0 {
+            pairs.0.retain(|(attribute, value)| keep(attribute, value));
+        }
     }
 }
 

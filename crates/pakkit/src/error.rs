@@ -76,6 +76,7 @@ impl Error {
     }
 
     /// `what` lies `missing` bytes past the end of the file.
+    #[cold]
     pub(crate) fn cut_short(what: &str, missing: u64) -> Self {
         Self::damaged(format!("{what} ends {missing} bytes past the end of the file"))
             .advise("the file is cut short or damaged, so copy or download it again")

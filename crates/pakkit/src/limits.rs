@@ -42,12 +42,15 @@ impl Limits {
     }
 }
 
+#[inline]
 fn allow(amount: u64, limit: u64, unit: &str, flag: &str) -> Result<()> {
-    if amount <= limit {
-        return Ok(());
-    }
-    Err(Error::new(ErrorKind::Limit, format!("{amount} {unit} are more than the limit of {limit}"))
-        .advise(format!("if you trust the file, raise the limit with {flag}")))
+    if amount <= limit { Ok(()) } else { Err(exceeded(amount, limit, unit, flag)) }
+}
+
+#[cold]
+fn exceeded(amount: u64, limit: u64, unit: &str, flag: &str) -> Error {
+    Error::new(ErrorKind::Limit, format!("{amount} {unit} are more than the limit of {limit}"))
+        .advise(format!("if you trust the file, raise the limit with {flag}"))
 }
 
 /// What an operation that walks nested archives has used of its limits.

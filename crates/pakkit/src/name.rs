@@ -1,7 +1,9 @@
 //! Entry names: the stored bytes, and the text and lookup keys derived from them.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt::{self, Write};
+use std::hash::{Hash, Hasher};
 
 /// An entry's name exactly as stored, less padding. No encoding is assumed.
 ///
@@ -15,11 +17,21 @@ use std::fmt::{self, Write};
 /// assert_eq!(name.to_string(), r"\xD1\xEE\xE4.wav");
 /// assert_eq!(Name::unescape(name.to_string().as_bytes()), name);
 /// ```
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Name(Box<[u8]>);
+#[derive(Clone)]
+pub struct Name(Bytes);
+
+/// Opening a large archive is mostly the cost of its memory, so a short name takes none of its own.
+#[derive(Clone)]
+enum Bytes {
+    Short { len: u8, bytes: [u8; SHORT] },
+    Long(Box<[u8]>),
+}
+
+const SHORT: usize = 22;
 
 impl Name {
     /// The name in a fixed-width field, which ends at the first NUL or fills the field.
+    #[inline]
     pub(crate) fn from_field(field: &[u8]) -> Self {
         Self::from(
             std::ffi::CStr::from_bytes_until_nul(field).map_or(field, |text| text.to_bytes()),
@@ -27,18 +39,22 @@ impl Name {
     }
 
     /// The stored bytes.
+    #[inline]
     pub fn as_bytes(&self) -> &[u8] {
-        &self.0
+        match &self.0 {
+            Bytes::Short { len, bytes } => &bytes[..usize::from(*len)],
+            Bytes::Long(bytes) => bytes,
+        }
     }
 
     /// The name as text, if it is UTF-8.
     pub fn as_str(&self) -> Option<&str> {
-        std::str::from_utf8(&self.0).ok()
+        std::str::from_utf8(self.as_bytes()).ok()
     }
 
     /// The name itself if it is UTF-8, and otherwise its escaped form.
     pub fn to_text(&self) -> Cow<'_, str> {
-        self.as_str().map_or_else(|| escape(&self.0, is_unprintable).into(), Cow::Borrowed)
+        self.as_str().map_or_else(|| escape(self.as_bytes(), is_unprintable).into(), Cow::Borrowed)
     }
 
     /// Turns each `\xNN` into the byte that it stands for.
@@ -54,7 +70,7 @@ impl Name {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.0.len()
+        self.as_bytes().len()
     }
 }
 
@@ -62,7 +78,7 @@ impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.as_str() {
             Some(text) if is_printable(text) => f.pad(text),
-            _ => f.pad(&escape(&self.0, is_unprintable)),
+            _ => f.pad(&escape(self.as_bytes(), is_unprintable)),
         }
     }
 }
@@ -73,21 +89,59 @@ impl fmt::Debug for Name {
     }
 }
 
+impl Default for Name {
+    fn default() -> Self {
+        "".into()
+    }
+}
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_bytes() == other.as_bytes()
+    }
+}
+
+impl Eq for Name {}
+
+impl PartialOrd for Name {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Name {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.as_bytes().cmp(other.as_bytes())
+    }
+}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_bytes().hash(state);
+    }
+}
+
 impl AsRef<[u8]> for Name {
     fn as_ref(&self) -> &[u8] {
-        &self.0
+        self.as_bytes()
     }
 }
 
 impl From<&[u8]> for Name {
+    #[inline]
     fn from(bytes: &[u8]) -> Self {
-        Self(bytes.into())
+        let mut short = [0; SHORT];
+        let Some(start) = short.get_mut(..bytes.len()) else {
+            return Self(Bytes::Long(bytes.into()));
+        };
+        start.copy_from_slice(bytes);
+        Self(Bytes::Short { len: bytes.len() as u8, bytes: short })
     }
 }
 
 impl From<Vec<u8>> for Name {
     fn from(bytes: Vec<u8>) -> Self {
-        Self(bytes.into())
+        if bytes.len() > SHORT { Self(Bytes::Long(bytes.into())) } else { bytes[..].into() }
     }
 }
 

@@ -73,11 +73,11 @@ pub(crate) fn pipeline<Item, State: Default, Out: Send>(
 ) -> Result<()> {
     let input = Mutex::new(input.enumerate().fuse());
     let consume = Mutex::new(consume);
-    let line = Line { state: Mutex::new(Queue::default()), room: Condvar::new() };
+    let line = Line { state: Mutex::new(Queue::default()), room: Condvar::new(), window };
     on_threads(threads, || {
         let _wake_the_others = StopOnPanic(&line);
         let mut state = State::default();
-        while line.wait_for_room(window) {
+        while line.wait_for_room() {
             let Some((at, item)) = lock(&input).next() else { break };
             let weight = item.as_ref().map_or(0, |(_, weight)| *weight);
             lock(&line.state).weight += weight;
@@ -91,6 +91,7 @@ pub(crate) fn pipeline<Item, State: Default, Out: Send>(
 struct Line<Out> {
     state: Mutex<Queue<Out>>,
     room: Condvar,
+    window: u64,
 }
 
 struct Queue<Out> {
@@ -108,10 +109,10 @@ impl<Out> Default for Queue<Out> {
 }
 
 impl<Out> Line<Out> {
-    fn wait_for_room(&self, window: u64) -> bool {
+    fn wait_for_room(&self) -> bool {
         let queue = self
             .room
-            .wait_while(lock(&self.state), |queue| !queue.stopped && queue.weight >= window);
+            .wait_while(lock(&self.state), |queue| !queue.stopped && queue.weight >= self.window);
         !queue.unwrap_or_else(PoisonError::into_inner).stopped
     }
 
@@ -136,7 +137,10 @@ impl<Out> Line<Out> {
             queue.weight -= weight;
             queue.stopped |= error.is_some();
             queue.error = error;
-            self.room.notify_all();
+            // Waking a thread is slow, so it waits until there is room for a good deal of work.
+            if queue.stopped || queue.weight <= self.window / 2 {
+                self.room.notify_all();
+            }
         }
     }
 }

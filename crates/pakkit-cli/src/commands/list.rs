@@ -101,7 +101,14 @@ impl List {
 fn print_names<'a>(out: &mut impl Write, rows: impl Iterator<Item = Row<'a>>) -> io::Result<()> {
     for row in rows {
         row.sha256.iter().try_for_each(|hash| write!(out, "{hash}  "))?;
-        writeln!(out, "{}", row.entry.name())?;
+        match row.entry.name().as_bytes() {
+            // Formatting would be most of the work of a long list.
+            plain if plain.iter().all(|byte| (b' '..=b'~').contains(byte)) => {
+                out.write_all(plain)?
+            }
+            _ => write!(out, "{}", row.entry.name())?,
+        }
+        out.write_all(b"\n")?;
     }
     Ok(())
 }

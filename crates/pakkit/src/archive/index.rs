@@ -67,6 +67,7 @@ impl Index {
     }
 
     /// Adds an entry. One that reaches past the end of the file is listed as broken.
+    #[inline]
     pub fn push(&mut self, mut entry: Entry) -> Result<()> {
         self.limits.allow_entries((self.entries.len() + self.folders.len()) as u64 + 1)?;
         if let Place::Range { offset, len } = entry.place

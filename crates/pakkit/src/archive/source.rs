@@ -136,6 +136,7 @@ impl Source {
     }
 
     /// Fails unless the range lies within the source. `what` names it in the error.
+    #[inline]
     pub(crate) fn require(&self, what: &str, offset: u64, len: u64) -> Result<()> {
         match offset.saturating_add(len).saturating_sub(self.len) {
             0 => Ok(()),

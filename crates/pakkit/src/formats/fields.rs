@@ -44,6 +44,7 @@ impl<'a> Fields<'a> {
             .advise("the file is cut short or damaged, so copy or download it again")
     }
 
+    #[inline]
     pub fn skip(&mut self, len: usize) -> Result<()> {
         self.bytes(len).map(drop)
     }
@@ -55,28 +56,34 @@ impl<'a> Fields<'a> {
         Ok(array)
     }
 
+    #[inline]
     pub fn u8(&mut self) -> Result<u8> {
         self.array().map(u8::from_le_bytes)
     }
 
+    #[inline]
     pub fn u16(&mut self) -> Result<u16> {
         self.array().map(u16::from_le_bytes)
     }
 
+    #[inline]
     pub fn u32(&mut self) -> Result<u32> {
         self.array().map(u32::from_le_bytes)
     }
 
+    #[inline]
     pub fn u64(&mut self) -> Result<u64> {
         self.array().map(u64::from_le_bytes)
     }
 
     /// A 32-bit size or offset, widened so that sums cannot overflow.
+    #[inline]
     pub fn wide_u32(&mut self) -> Result<u64> {
         self.u32().map(u64::from)
     }
 
     /// A name in a field of `width` bytes, which ends at the first NUL or fills the field.
+    #[inline]
     pub fn name(&mut self, width: usize) -> Result<Name> {
         self.bytes(width).map(Name::from_field)
     }

@@ -4,8 +4,10 @@
 //! loss at once. Saving a [`Plan`] writes a temporary file, checks it, and renames it.
 
 mod append;
-mod bodies;
+mod contents;
 mod draft;
+mod framing;
+mod packer;
 mod plan;
 mod review;
 mod rules;
@@ -13,9 +15,9 @@ mod save;
 mod sink;
 mod stamp;
 
-pub(crate) use bodies::{Body, Framing, Unframed};
 pub use draft::Draft;
 pub(crate) use draft::end_of_group;
+pub(crate) use framing::{Body, Framing, Unframed};
 pub use plan::Plan;
 pub(crate) use review::Review;
 pub use review::{Notice, Severity};
