@@ -18,20 +18,44 @@ use pakkit_assets::Home;
 use pakkit_fuzz::job;
 
 const TEXTS: [(&str, &str, &str); 10] = [
-    ("documents", "a.sok", "Title: Set\n\nOne\n\n5#|#@$.#|5#\nAuthor: A\n\nSolution\n2(lr)R*\n\n#####\n#+$*#\n#####\n"),
+    (
+        "documents",
+        "a.sok",
+        "Title: Set\n\nOne\n\n5#|#@$.#|5#\nAuthor: A\n\nSolution\n2(lr)R*\n\n#####\n#+$*#\n#####\n",
+    ),
     ("documents", "a.xsb", "; 1\n\n#####\n#@$.#\n#####\n"),
     (
         "documents",
         "a.slc",
         r#"<?xml version="1.0" encoding="ISO-8859-1"?><!DOCTYPE SokobanLevels SYSTEM "x.dtd"><SokobanLevels><Title>A &amp; B</Title><LevelCollection Copyright="C"><Level Id="1" Width="5"><L>#####</L><L>#@$.#</L><L>#####</L></Level></LevelCollection></SokobanLevels>"#,
     ),
-    ("documents", "0ba.ba", "[baba]\n0level=3\ntime=61\ntime_frames=5\n\n[baba_prize]\ntotal=1\n\n[slotnames]\n1=me\n"),
-    ("documents", "a.player", "SBVJ01\x01P\x01\0\0\0\x1e\x07\x02\x01a\x04\x02\x01b\x06\x02\x03\x01\x05\x01x"),
-    ("folders", "manifest", "pakkit-manifest 1\nformat\ttrd\nattribute\ttrd.label=x\nfile\ta.C\ta\ttrdos.start=1\ttrdos.tail=00ff\nmarker\tM\t\tgroup=M\n"),
+    (
+        "documents",
+        "0ba.ba",
+        "[baba]\n0level=3\ntime=61\ntime_frames=5\n\n[baba_prize]\ntotal=1\n\n[slotnames]\n1=me\n",
+    ),
+    (
+        "documents",
+        "a.player",
+        "SBVJ01\x01P\x01\0\0\0\x1e\x07\x02\x01a\x04\x02\x01b\x06\x02\x03\x01\x05\x01x",
+    ),
+    (
+        "folders",
+        "manifest",
+        "pakkit-manifest 1\nformat\ttrd\nattribute\ttrd.label=x\nfile\ta.C\ta\ttrdos.start=1\ttrdos.tail=00ff\nmarker\tM\t\tgroup=M\n",
+    ),
     ("folders", "ignore", "# x\n*.psd\nmaps\\src/\n!a\n"),
-    ("folders", "metadata", r#"{"name": "m", /* c */ "priority": 1.5, "requires": ["base"], "includes": ["m"], "x": [1, null, "\u00e9"]}"#),
+    (
+        "folders",
+        "metadata",
+        r#"{"name": "m", /* c */ "priority": 1.5, "requires": ["base"], "includes": ["m"], "x": [1, null, "\u00e9"]}"#,
+    ),
     ("folders", "liblist", "game \"x\"\nfallback_dir \"mod\"\n"),
-    ("folders", "gameinfo", "\"GameInfo\" { FileSystem { SearchPaths { game+mod |gameinfo_path|. // c\n game mod/* [$WIN32]\n game \"mod/x.vpk\" } } }"),
+    (
+        "folders",
+        "gameinfo",
+        "\"GameInfo\" { FileSystem { SearchPaths { game+mod |gameinfo_path|. // c\n game mod/* [$WIN32]\n game \"mod/x.vpk\" } } }",
+    ),
 ];
 
 fn seed(target: &str, name: &str, bytes: &[u8]) {
@@ -55,7 +79,10 @@ fn main() {
     for format in Format::all() {
         let mut draft = Draft::new(format);
         draft.add("A.C", Source::from_bytes("again and ".repeat(30)));
-        built(draft).iter().filter(|bytes| bytes.len() < 16_000).for_each(|bytes| seed("packs", format.id(), bytes));
+        built(draft)
+            .iter()
+            .filter(|bytes| bytes.len() < 16_000)
+            .for_each(|bytes| seed("packs", format.id(), bytes));
     }
     for fixture in asset_fixtures::all() {
         seed("assets", fixture.name, &fixture.bytes);
@@ -71,7 +98,11 @@ fn main() {
             draft.add(*name, Source::from_bytes(bytes.clone()));
         }
         draft.add(fixture.name, Source::from_bytes(fixture.bytes));
-        let _ = draft.set_entry_attribute(fixture.name, &format!("{format}.type"), &lump_type.to_string());
+        let _ = draft.set_entry_attribute(
+            fixture.name,
+            &format!("{format}.type"),
+            &lump_type.to_string(),
+        );
         built(draft).iter().for_each(|bytes| seed("assets", "", bytes));
     }
 }

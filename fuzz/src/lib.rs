@@ -22,6 +22,8 @@ pub fn named(input: &[u8]) -> Option<(&[u8], &[u8])> {
 /// An archive in memory that holds these files.
 pub fn holding(files: &[(&[u8], &[u8])]) -> Archive {
     let mut draft = Draft::new(Format::by_id("tar").unwrap());
-    files.iter().for_each(|(name, contents)| draft.add(*name, Source::from_bytes(contents.to_vec())));
+    files
+        .iter()
+        .for_each(|(name, contents)| draft.add(*name, Source::from_bytes(contents.to_vec())));
     draft.plan().preview().clone()
 }

@@ -19,7 +19,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let description = serde_json::to_value(&asset).unwrap();
         let mut frames = description["frames"].as_array().into_iter().flatten();
         // Encoding a large picture is slow, and finds nothing that a small one does not.
-        let is_near = |frame: &serde_json::Value| ["width", "height", "origin_x", "origin_y"].iter().all(|key| frame[key].as_i64().is_some_and(|value| value.abs() < 300));
+        let is_near = |frame: &serde_json::Value| {
+            ["width", "height", "origin_x", "origin_y"]
+                .iter()
+                .all(|key| frame[key].as_i64().is_some_and(|value| value.abs() < 300))
+        };
         if asset.frame_count() < 50 && frames.all(is_near) {
             for style in [Style::Frames, Style::Gif, Style::Apng, Style::Sheet] {
                 let _ = asset.files(style);

@@ -22,14 +22,17 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     fs::create_dir(&folder).unwrap();
     fs::write(folder.join("a"), "data").unwrap();
     fs::write(folder.join(name), bytes).unwrap();
-    let opener = opener().folders(pakkit::FolderOptions::new().job(job())).confine_to(root.path()).unwrap();
+    let opener =
+        opener().folders(pakkit::FolderOptions::new().job(job())).confine_to(root.path()).unwrap();
     if let Ok(files) = opener.open(&folder) {
         for format in Format::all().filter(|format| format.can_write()) {
             let _ = Draft::copy_of(files.clone(), format).plan().allow_loss(true).build(&job());
         }
     }
     let launch = engine.map(|id| Launch::new(Engine::by_id(id).unwrap()).with_mod("mod"));
-    if let Some(Ok(game)) = launch.map(|launch| Game::open_with(root.path(), &launch, &opener, &job())) {
+    if let Some(Ok(game)) =
+        launch.map(|launch| Game::open_with(root.path(), &launch, &opener, &job()))
+    {
         let _ = (game.order(), game.which("a"), game.lint());
     }
 });

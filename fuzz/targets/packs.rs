@@ -16,17 +16,25 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         }
     }
     let format = Format::by_id(&String::from_utf8_lossy(id)).ok();
-    let chosen = format.into_iter().fold(opener().include_deleted(id.ends_with(b"D")), pakkit::Opener::format);
-    let Ok(archive) = chosen.open_source(Source::from_bytes(bytes.to_vec()), "input") else { return };
+    let chosen = format
+        .into_iter()
+        .fold(opener().include_deleted(id.ends_with(b"D")), pakkit::Opener::format);
+    let Ok(archive) = chosen.open_source(Source::from_bytes(bytes.to_vec()), "input") else {
+        return;
+    };
     let Ok(verification) = archive.verify(&job()) else { return };
     for (_, path) in Extraction::of_all(&archive).files() {
-        assert!(path.split('/').all(|step| !matches!(step, "" | "." | "..")) && !path.contains(['\\', ':']));
+        assert!(
+            path.split('/').all(|step| !matches!(step, "" | "." | ".."))
+                && !path.contains(['\\', ':'])
+        );
     }
     let Ok(draft) = Draft::edit(&archive) else { return };
     let plan = draft.plan();
     match plan.build(&job()) {
         Ok(saved) if verification.failures.is_empty() => {
-            let copy = opener().format(archive.format().unwrap()).open_source(saved, "copy").unwrap();
+            let copy =
+                opener().format(archive.format().unwrap()).open_source(saved, "copy").unwrap();
             assert!(contents(&copy) == contents(plan.preview()));
         }
         Err(error) => assert_ne!(error.kind(), ErrorKind::Io, "{error}"),

@@ -55,7 +55,8 @@ pub fn conflicts(bench: &mut Bench) -> Result<()> {
 pub fn export(bench: &mut Bench) -> Result<()> {
     fs::create_dir(bench.path("iwad"))?;
     fs::copy(FREEDOOM, bench.path("iwad/doom2.wad")).context("install freedoom")?;
-    let theirs = "/usr/games/deutex -v0 -doom2 iwad -dir out -log out/log -sprites -flats -sounds -xtract iwad/doom2.wad";
+    let theirs =
+        "/usr/games/deutex -v0 -doom2 iwad -dir out -sprites -flats -sounds -xtract iwad/doom2.wad";
     let ours = "pakkit export iwad/doom2.wad sprites/ flats/ /DS* -o out";
     bench.race(
         "Export Freedoom 2's sprites, flats and sounds",

@@ -33,9 +33,7 @@ impl Name {
     /// The name in a fixed-width field, which ends at the first NUL or fills the field.
     #[inline]
     pub(crate) fn from_field(field: &[u8]) -> Self {
-        Self::from(
-            std::ffi::CStr::from_bytes_until_nul(field).map_or(field, |text| text.to_bytes()),
-        )
+        until_nul(field).into()
     }
 
     /// The stored bytes.
@@ -215,7 +213,22 @@ pub(crate) fn hex_byte(digits: &[u8]) -> Option<u8> {
     u8::try_from(value).ok()
 }
 
+/// The bytes before the first NUL, or all of them. Eight are looked at at once.
+#[inline]
+pub(crate) fn until_nul(field: &[u8]) -> &[u8] {
+    const ONES: u64 = u64::MAX / 0xFF;
+    let (words, tail) = field.as_chunks();
+    let in_words = words.iter().enumerate().find_map(|(at, word)| {
+        let word = u64::from_le_bytes(*word);
+        let zeros = word.wrapping_sub(ONES) & !word & (ONES << 7);
+        (zeros != 0).then(|| 8 * at + zeros.trailing_zeros() as usize / 8)
+    });
+    let in_tail = || Some(8 * words.len() + tail.iter().position(|byte| *byte == 0)?);
+    &field[..in_words.or_else(in_tail).unwrap_or(field.len())]
+}
+
 /// A path without the leading `/` or `./` that some packers store.
+#[inline]
 pub(crate) fn without_root(mut name: &[u8]) -> &[u8] {
     while let [b'/' | b'\\', rest @ ..] | [b'.', b'/' | b'\\', rest @ ..] = name {
         name = rest;
@@ -224,6 +237,7 @@ pub(crate) fn without_root(mut name: &[u8]) -> &[u8] {
 }
 
 /// One byte of a name as the most forgiving reader sees it: lower case, and `/` for `\`.
+#[inline]
 pub(crate) fn fold_byte(byte: u8) -> u8 {
     if byte == b'\\' { b'/' } else { byte.to_ascii_lowercase() }
 }
@@ -245,6 +259,15 @@ mod tests {
             let shown = name.to_string();
             assert!(!shown.contains(char::is_control));
             assert_eq!(Name::unescape(shown.as_bytes()), name);
+        }
+    }
+
+    #[test]
+    fn a_field_ends_at_its_first_nul_wherever_that_is() {
+        for (len, filler) in (0..=19).flat_map(|len| [1, 0x80, 0xFF].map(|filler| (len, filler))) {
+            let mut field = [filler; 19];
+            field.iter_mut().skip(len).step_by(3).for_each(|byte| *byte = 0);
+            assert_eq!(until_nul(&field).len(), len);
         }
     }
 

@@ -61,6 +61,12 @@ mod system {
         }
     }
 
+    /// How many files the process may have open.
+    pub fn open_file_limit() -> usize {
+        let limit = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
+        limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX)
+    }
+
     /// Makes the renames in a folder last through a power cut.
     pub fn sync_folder(folder: &Path) -> io::Result<()> {
         match File::open(folder)?.sync_all() {
@@ -131,6 +137,11 @@ mod system {
     pub fn open_locked(path: &Path) -> io::Result<File> {
         const SHARE_READ_AND_DELETE: u32 = 0x1 | 0x4;
         File::options().read(true).write(true).share_mode(SHARE_READ_AND_DELETE).open(path)
+    }
+
+    /// Windows allows millions of handles.
+    pub fn open_file_limit() -> usize {
+        usize::MAX
     }
 
     /// NTFS journals renames, and a folder cannot be synced.

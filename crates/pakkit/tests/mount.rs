@@ -198,3 +198,31 @@ fn an_open_file_can_go_to_an_audio_thread() {
     let text = std::thread::spawn(|| std::io::read_to_string(file).unwrap());
     assert_eq!(text.join().unwrap(), "notes");
 }
+
+#[test]
+fn a_pak_that_is_searched_in_place_answers_like_one_that_is_listed() {
+    let names = ["a/b", r"a\b", "A/B", "/c", "twice", "again", &"n".repeat(55), "empty"];
+    let mut draft = Draft::new(Format::by_id("quake-pak").unwrap());
+    (0..3000).for_each(|number| draft.add(format!("{number}"), Source::from_bytes([number as u8])));
+    for (number, name) in names.iter().enumerate() {
+        draft.add(
+            format!("#{number}"),
+            Source::from_bytes(if *name == "empty" { String::new() } else { number.to_string() }),
+        );
+    }
+    draft.rename_all(|entry| {
+        let name = names[entry.name().as_str()?.strip_prefix('#')?.parse::<usize>().ok()?];
+        Some(name.replace("again", "twice").into())
+    });
+    let source = draft.plan().build(&Job::new()).unwrap();
+    let (mut searched, mut listed) = (Mounts::new(), Mounts::new());
+    listed
+        .mount_archive("", pakkit::Opener::new().open_source(source.clone(), "x").unwrap())
+        .unwrap();
+    searched.mount_source("", source, "x").unwrap();
+    for path in names.into_iter().chain(["a/B", "c", "0", "2999", "3000"]) {
+        assert_eq!(searched.read(path).ok(), listed.read(path).ok(), "{path}");
+    }
+    assert_eq!(searched.read("twice").unwrap(), b"4");
+    assert_eq!(listing(&searched, "a"), listing(&listed, "a"));
+}

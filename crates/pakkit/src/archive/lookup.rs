@@ -8,9 +8,26 @@ use crate::name::{fold_byte, same_when_folded, without_root};
 
 const NONE: u32 = u32::MAX;
 
+/// Hashes names so that those which are the same when folded agree.
+#[derive(Default)]
+pub(crate) struct NameHasher(foldhash::fast::RandomState);
+
+impl NameHasher {
+    #[inline]
+    pub fn hash(&self, name: &[u8]) -> u64 {
+        // A block of fixed size folds in a few vector instructions.
+        without_root(name).chunks(32).fold(0, |hash, chunk| {
+            let mut block = [0; 32];
+            block[..chunk.len()].copy_from_slice(chunk);
+            block.iter_mut().for_each(|byte| *byte = fold_byte(*byte));
+            self.0.hash_one((hash, block))
+        })
+    }
+}
+
 /// A hash table of positions in a list of entries, keyed by folded name.
 pub(crate) struct Lookup {
-    hasher: foldhash::fast::RandomState,
+    hasher: NameHasher,
     /// For each bucket, the last position in it.
     last: Vec<u32>,
     /// For each position, the one before it in its bucket.
@@ -43,13 +60,7 @@ impl Lookup {
     }
 
     fn bucket(&self, name: &[u8]) -> usize {
-        // Folding a block of fixed size takes a few vector instructions, where a loop takes one byte at a time.
-        let hash = without_root(name).chunks(32).fold(0, |hash, chunk| {
-            let mut block = [0; 32];
-            block[..chunk.len()].copy_from_slice(chunk);
-            self.hasher.hash_one((hash, block.map(fold_byte)))
-        });
-        hash as usize & (self.last.len() - 1)
+        self.hasher.hash(name) as usize & (self.last.len() - 1)
     }
 
     /// The entries whose names differ from `name` only in case, slashes or root, last one first.

@@ -28,7 +28,7 @@ mod grp;
 #[cfg(feature = "formats")]
 mod infinity;
 #[cfg(feature = "formats")]
-mod pak;
+pub(crate) mod pak;
 #[cfg(feature = "formats")]
 mod re1;
 #[cfg(feature = "formats")]

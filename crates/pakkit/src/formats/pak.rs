@@ -10,11 +10,13 @@
 //! The directory may lie anywhere, and entries may share bytes. Engines need the NUL that ends a
 //! name, and read offsets as signed.
 
-use super::{Fields, Handler, Info, Match, Probe, PutFields, foreign};
+use super::{Confidence, Fields, Handler, Info, Match, Probe, PutFields, foreign};
+use crate::archive::parts::Neighbourhood;
 use crate::archive::{Archive, Index, Source};
 use crate::codecs::daikatana::DAIKATANA;
 use crate::entry::{Entry, Place};
 use crate::error::Result;
+use crate::name::until_nul;
 use crate::write::{Rules, Sink, Unframed, Writer};
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&QUAKE, &SIN, &HROT, &DAIKATANA_PAK];
@@ -94,6 +96,43 @@ impl Pak {
                 .filter(|record| !self.record(Fields::new(record, 0)).is_ok_and(is_sound))
                 .count(),
         )
+    }
+}
+
+/// A whole directory of plain records, for a reader that searches it where it lies.
+pub(crate) struct Table {
+    offset: u64,
+    pub count: u64,
+    pub width: usize,
+}
+
+impl Table {
+    pub const WIDEST: usize = 128;
+
+    pub fn of(source: &Source) -> Option<Self> {
+        let probe = Probe::new(source, "", &Neighbourhood::Nowhere).ok()?;
+        let is_certain = |pak: &&Pak| {
+            pak.probe(&probe).is_some_and(|claim| claim.confidence == Confidence::Certain)
+        };
+        let width = [&QUAKE, &SIN, &HROT].into_iter().find(is_certain)?.record_width();
+        let (offset, len) = directory(&probe.head).ok()?;
+        Some(Self { offset, count: len / width as u64, width })
+    }
+
+    pub fn offset_of(&self, number: usize) -> u64 {
+        self.offset + (number * self.width) as u64
+    }
+
+    #[inline]
+    pub fn name<'a>(&self, record: &'a [u8]) -> &'a [u8] {
+        until_nul(&record[..self.width - 8])
+    }
+
+    /// The offset and the size of a record's contents.
+    pub fn range(&self, record: &[u8]) -> Result<(u64, u64)> {
+        let mut fields = Fields::new(&record[self.width - 8..], 0);
+        let (offset, size) = (fields.wide_u32()?, fields.wide_u32()?);
+        Ok((if size == 0 { 0 } else { offset }, size))
     }
 }
 

@@ -78,13 +78,13 @@ impl Unloaded {
 
 impl Game {
     pub(super) fn load(&mut self, survey: Survey, job: &Job) {
-        /// Well under the 256 open files that macOS allows a process.
-        const MOST_HELD_OPEN: usize = 64;
+        // The rest are opened for each read. `diff` holds two games, and parts need files too.
+        let most_held_open = crate::platform::open_file_limit() / 4;
         let Survey { mounts, unloaded, findings, mut claimed, .. } = survey;
         (self.unloaded, self.findings) = (unloaded, findings);
         let numbered: Vec<_> = mounts.iter().enumerate().collect();
         let opened = parallel::map(job.thread_count(), &numbered, |(): &mut (), (at, mount)| {
-            self.open_site(&mount.site, *at < MOST_HELD_OPEN)
+            self.open_site(&mount.site, *at < most_held_open)
         });
         for (mount, archive) in mounts.iter().zip(&opened) {
             let parts = archive.iter().flat_map(|archive| &archive.index().parts.owned);

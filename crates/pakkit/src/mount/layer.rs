@@ -28,18 +28,29 @@ pub(super) fn open(path: &Path) -> Result<Arc<dyn Layer>> {
     if path.is_dir() {
         return Ok(Arc::new(Folder::new(path)?));
     }
+    let found = Source::open(path)
+        .ok()
+        .and_then(|source| searched_in_place(&source, &path.to_string_lossy()));
     // Any other format may have parts beside it, so it is opened by its path.
-    match Source::open(path) {
-        Ok(source) if Pkit::claims(&source) => of_source(source, &path.to_string_lossy()),
-        _ => of_archive(Archive::open(path)?),
-    }
+    found.unwrap_or_else(|| of_archive(Archive::open(path)?))
 }
 
 pub(super) fn of_source(source: Source, label: &str) -> Result<Arc<dyn Layer>> {
-    if Pkit::claims(&source) {
-        return Ok(Arc::new(Pkit::new(source, label)?));
+    searched_in_place(&source, label)
+        .unwrap_or_else(|| of_archive(Opener::new().open_source(source, label)?))
+}
+
+/// The layer for a format that need not be listed to find a file.
+fn searched_in_place(source: &Source, label: &str) -> Option<Result<Arc<dyn Layer>>> {
+    if Pkit::claims(source) {
+        return Some(Pkit::new(source.clone(), label).map(|pkit| Arc::new(pkit) as _));
     }
-    of_archive(Opener::new().open_source(source, label)?)
+    #[cfg(feature = "formats")]
+    if let Some(table) = crate::formats::pak::Table::of(source) {
+        let pak = super::pak::Pak::new(source.clone(), table, label);
+        return Some(pak.map(|pak| Arc::new(pak) as _).map_err(|error| error.in_file(label)));
+    }
+    None
 }
 
 pub(super) fn of_archive(archive: Archive) -> Result<Arc<dyn Layer>> {

@@ -38,6 +38,8 @@ mod file;
 mod folder;
 mod layer;
 mod listed;
+#[cfg(feature = "formats")]
+mod pak;
 mod path;
 mod pkit;
 
