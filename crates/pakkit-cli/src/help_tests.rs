@@ -8,7 +8,10 @@ use crate::Arguments;
 
 /// Parses each line of `text` that calls pakkit, and says how many there were.
 fn parse_examples(text: &str) -> usize {
-    let lines = text.lines().map(str::trim).filter(|line| line.starts_with("pakkit "));
+    let lines = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| line.starts_with("pakkit ") && !line.starts_with("pakkit ="));
     let parse = |line: &&str| {
         let words = shlex::split(line)
             .unwrap()

@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use crate::archive::parts::Neighbourhood;
-use crate::archive::{Opener, folder_of};
+use crate::archive::{Archive, Opener, Origin, folder_of};
 use crate::assets::Assets;
 use crate::documents;
+use crate::entry::Entry;
 use crate::error::{AtPath, Result};
 use crate::formats::{Confidence, Match, Probe, foreign};
+use crate::limits::Limits;
 
 /// What a file is, and why pakkit thinks so.
 #[derive(Clone, Debug)]
@@ -48,6 +50,18 @@ impl Opener {
         let probe = Probe::new(&source, file_name, &neighbourhood).at_path(address)?;
         Ok(identify(&probe, assets.claim(index, &probe)))
     }
+}
+
+/// The format of a file that is clearly a picture, a sound, a collection of levels or a save.
+pub(crate) fn asset_or_document(probe: &Probe) -> Option<&'static str> {
+    let file = Entry::detached(probe.file_name, probe.source.clone());
+    let holder = Archive::new(
+        Archive::gather(String::new(), Limits::default(), vec![file]),
+        None,
+        Origin::None,
+    );
+    let claims = Assets::new(&holder).claim(0, probe).into_iter().chain(documents::probe(probe));
+    claims.filter(|(_, claim)| claim.confidence > Confidence::Possible).map(|(id, _)| id).next()
 }
 
 fn identify(probe: &Probe, as_asset: Option<(&'static str, Match)>) -> Identity {

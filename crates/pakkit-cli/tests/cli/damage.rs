@@ -190,6 +190,7 @@ fn case_29_formats_are_told_by_content() {
         scratch.run("identify git.pak --json").exits(1).prints("Git").json()[0]["format"].is_null()
     );
     scratch.run("list git.pak").exits(2).says("Git");
+    scratch.write("a.sok", "#####\n#@$.#\n#####\n").run("list a.sok").exits(2).says("pakkit show");
     scratch.write("readme.pak", "PACKAGE CONTENTS\nnone\n").run("identify readme.pak").exits(1);
 }
 

@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use crate::support::{PAKKIT, Run, Scratch, noise, repository};
+use crate::support::{PAKKIT, Run, Scratch, noise, repository, sha256};
 
 struct Save {
-    /// The arguments that make the old pack from the folder `mod`.
+    /// The arguments that make the old pack.
     create: String,
     pack: String,
     edit: String,
 }
 
 /// An edit of every writable format, an append where there is one, and the odd kinds of save.
-fn saves(scratch: &Scratch) -> Vec<Save> {
+fn saves() -> Vec<Save> {
     let mut saves = Vec::new();
     let mut add = |pack: &str, create: &str, edit: &str| {
         saves.push(Save {
@@ -22,17 +22,10 @@ fn saves(scratch: &Scratch) -> Vec<Save> {
             edit: edit.replace("{}", &format!("packs/{pack}")),
         });
     };
-    for format in scratch
-        .run("formats --json")
-        .json()
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|format| format["write"] == true)
-    {
-        let create = format!("one --format {}", format["id"].as_str().unwrap());
+    for format in pakkit::Format::all().filter(|format| format.can_write()) {
+        let create = format!("one --format {}", format.id());
         add("x.bin", &create, "add {} new --as A.C");
-        if format["append"] == true {
+        if format.can_append() {
             add("x.bin", &create, "add {} new --as A.C --append");
         }
     }
@@ -40,6 +33,12 @@ fn saves(scratch: &Scratch) -> Vec<Save> {
     add("x.pak", "many", "add {} many/2.bin --as A.C --append");
     add("x.pak", "one", "create {} many --force");
     add("x_dir.vpk", "many --part-size 400K", "add {} new --as 1.bin");
+    let convert = |source: &str| format!("convert {source} packs/x.sok --force");
+    saves.push(Save {
+        pack: "packs/x.sok".into(),
+        create: convert("old.xsb"),
+        edit: convert("new.xsb"),
+    });
     saves
 }
 
@@ -47,6 +46,7 @@ fn prepare() -> Scratch {
     let scratch = Scratch::new();
     scratch.write("one/A.C", noise(1, 3000)).write("new", noise(2, 5000));
     (0..3).for_each(|seed| _ = scratch.write(format!("many/{seed}.bin"), noise(seed, 300_000)));
+    scratch.write("old.xsb", "#####\n#@$.#\n#####\n").write("new.xsb", "#####\n#.$@#\n#####\n");
     let source = repository().join("crates/pakkit-cli/tests/inject_fault.c");
     scratch
         .tool(
@@ -66,6 +66,15 @@ fn prepare() -> Scratch {
     scratch
 }
 
+/// What a reader finds. Levels and saves share one way of saving, so one of them stands for all.
+fn state(scratch: &Scratch, file: &str) -> Vec<Vec<String>> {
+    if file.ends_with(".sok") {
+        vec![vec![sha256(&scratch.read(file))]]
+    } else {
+        scratch.table(file)
+    }
+}
+
 fn restore(scratch: &Scratch, files: &BTreeMap<String, Vec<u8>>) {
     let _ = fs::remove_dir_all(scratch.path("packs"));
     fs::create_dir(scratch.path("packs")).unwrap();
@@ -79,12 +88,12 @@ fn strike_everywhere(
     judge: impl Fn(Run, bool, &BTreeMap<String, Vec<u8>>, &BTreeMap<String, Vec<u8>>),
 ) {
     let scratch = prepare();
-    for save in saves(&scratch) {
+    for save in saves() {
         restore(&scratch, &BTreeMap::new());
         scratch.run(&save.create).ok();
-        let (before, old) = (scratch.files("packs"), scratch.table(&save.pack));
+        let (before, old) = (scratch.files("packs"), state(&scratch, &save.pack));
         scratch.run(&save.edit).ok();
-        let new = scratch.table(&save.pack);
+        let new = state(&scratch, &save.pack);
         assert_ne!(old, new);
         let mut strikes = 0;
         loop {
@@ -101,7 +110,7 @@ fn strike_everywhere(
                 break;
             }
             strikes += 1;
-            let found = scratch.table(&save.pack);
+            let found = state(&scratch, &save.pack);
             assert!(
                 found == old || found == new,
                 "{}, {}: {fault} at call {strikes}",

@@ -79,8 +79,9 @@ impl Opener {
     pub fn open_entry(
         &self,
         address: impl AsRef<Path>,
-        entry: &[u8],
+        entry: impl AsRef<[u8]>,
     ) -> Result<impl Read + Send + 'static> {
+        let entry = entry.as_ref();
         let archive = self.open_for(address.as_ref(), Some(entry))?;
         archive.reader(archive.resolve(entry)?)
     }

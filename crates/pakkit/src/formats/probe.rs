@@ -118,6 +118,18 @@ pub(crate) fn choose(
         {
             Ok(*format)
         }
-        _ => Err(Error::new(ErrorKind::UnknownFormat, foreign::explain(&probe))),
+        _ => Err(unknown(&probe)),
     }
+}
+
+fn unknown(probe: &Probe) -> Error {
+    #[cfg(feature = "tools")]
+    if let Some(id) = crate::identify::asset_or_document(probe) {
+        return Error::new(
+            ErrorKind::UnknownFormat,
+            format!("this is in the {id} format, which is no archive"),
+        )
+        .advise("`pakkit show` and `pakkit export` read it");
+    }
+    Error::new(ErrorKind::UnknownFormat, foreign::explain(probe))
 }

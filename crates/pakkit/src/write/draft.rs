@@ -137,13 +137,13 @@ impl Draft {
     }
 
     /// Adds every entry of `source`, which may be a folder, with `prefix` before its name.
-    pub fn add_all(&mut self, prefix: &[u8], source: &Archive) {
+    pub fn add_all(&mut self, prefix: impl AsRef<[u8]>, source: &Archive) {
         self.take_note_of(source);
         let has_groups = source.native_format() == Some(self.format);
         for index in 0..source.entries().len() {
             let mut entry = Entry { established: false, ..source.lend(index) };
             entry.group.take_if(|_| !has_groups);
-            entry.name = [prefix, entry.name.as_bytes()].concat().into();
+            entry.name = [prefix.as_ref(), entry.name.as_bytes()].concat().into();
             self.put(entry);
         }
     }
