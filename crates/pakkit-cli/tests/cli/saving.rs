@@ -1,6 +1,6 @@
 //! Creating, editing and converting.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::time::{Duration, SystemTime};
 
 use crate::support::by_hand::{field, pak, wad, wad2, words, zip};
@@ -79,7 +79,7 @@ fn case_09_five_gibibytes_are_refused_before_writing() {
     for output in ["x.pak", "x.wad", "x.wad --format wad3", "x.sin"] {
         scratch.run(&format!("create {output} mod")).exits(2).says("under 2 GiB");
     }
-    assert_eq!(fs::read_dir(scratch.path(".")).unwrap().count(), 3);
+    assert_eq!(std::fs::read_dir(scratch.path(".")).unwrap().count(), 3);
 }
 
 #[test]
@@ -287,18 +287,18 @@ fn a_save_keeps_permissions_and_follows_a_link() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let scratch = with_mod();
     scratch.run("create real.pak mod").ok();
-    fs::set_permissions(scratch.path("real.pak"), PermissionsExt::from_mode(0o640)).unwrap();
+    std::fs::set_permissions(scratch.path("real.pak"), PermissionsExt::from_mode(0o640)).unwrap();
     symlink("real.pak", scratch.path("link.pak")).unwrap();
     for line in ["create link.pak mod --force", "add link.pak empty --append", "add link.pak new"] {
         scratch.run(line).ok();
         assert!(scratch.path("link.pak").is_symlink());
         assert_eq!(
-            fs::metadata(scratch.path("real.pak")).unwrap().permissions().mode() & 0o777,
+            std::fs::metadata(scratch.path("real.pak")).unwrap().permissions().mode() & 0o777,
             0o640
         );
     }
     assert_eq!(scratch.names("real.pak"), ["A.CFG", "B.CFG", "empty", "new"]);
-    fs::set_permissions(scratch.path("real.pak"), PermissionsExt::from_mode(0o440)).unwrap();
+    std::fs::set_permissions(scratch.path("real.pak"), PermissionsExt::from_mode(0o440)).unwrap();
     scratch.run("remove real.pak new").exits(2).says("read-only");
 }
 
