@@ -18,6 +18,8 @@ pub(crate) use index::Index;
 use lookup::{Lookup, position_in};
 pub use open::Opener;
 pub(crate) use open::folder_of;
+#[cfg(feature = "tools")]
+pub(crate) use open::names_an_entry;
 pub(crate) use read::Buffers;
 pub use source::Source;
 pub(crate) use source::Window;

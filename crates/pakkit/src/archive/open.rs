@@ -209,6 +209,12 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Whether an address leads into an archive, and is not just the path of a file.
+#[cfg(feature = "tools")]
+pub(crate) fn names_an_entry(address: &Path) -> bool {
+    !split_address(address).1.is_empty()
+}
+
 /// Splits an address at each `::` that is not part of an existing path.
 fn split_address(address: &Path) -> (PathBuf, Vec<&[u8]>) {
     let bytes = address.as_os_str().as_encoded_bytes();

@@ -6,13 +6,12 @@ use pakkit_assets::{Confidence, Format, Shape};
 
 use super::Assets;
 use crate::archive::parts::Neighbourhood;
-use crate::archive::{Archive, Opener, Origin, folder_of};
+use crate::archive::{Archive, Opener, Origin, folder_of, names_an_entry};
 use crate::documents;
 use crate::entry::Entry;
 use crate::error::{AtPath, ErrorKind, Result};
 use crate::formats::{Match, Probe};
 use crate::name::Name;
-use crate::platform;
 
 /// The surroundings of a file on disk.
 pub(super) struct Loose {
@@ -69,11 +68,8 @@ impl Assets {
 
     /// Takes the address as one file, whatever is in it. Also gives that file's position.
     pub(crate) fn of_file(opener: &Opener, address: &Path) -> Result<(Self, usize)> {
-        if let Some((outer, name)) = split_last(address) {
-            let mut opener = opener.clone();
-            opener.format = None;
-            let archive = opener.open(outer)?;
-            let index = archive.resolve(name)?;
+        if names_an_entry(address) {
+            let (archive, index) = opener.locate(address)?;
             return Ok((Self { named: Some(index), ..Self::new(&archive) }, index));
         }
         let name_of =
@@ -103,11 +99,4 @@ impl Assets {
         };
         Some((format.id, claim?))
     }
-}
-
-/// The archive and the entry in an address that is not the path of a file.
-fn split_last(address: &Path) -> Option<(PathBuf, &[u8])> {
-    let bytes = address.as_os_str().as_encoded_bytes();
-    let cut = bytes.windows(2).rposition(|pair| pair == b"::").filter(|_| !address.exists())?;
-    Some((platform::os_string(&bytes[..cut]).into(), &bytes[cut + 2..]))
 }
