@@ -123,12 +123,11 @@ pub fn stored(bench: &mut Bench) -> Result<()> {
         ];
         bench.race(&job, &ours, &peers(&others), Some(create))?;
         bench.memory(format!("Peak memory, create, {name}"), &ours)?;
-        bench.race(
-            &format!("Create a VPK, {name}"),
-            &format!("pakkit create out/x.vpk {name}"),
-            &peers(&[("vpk", "peer vpk-create out/x.vpk {}")]),
-            None,
-        )?;
+        // vpk cannot pack the real files, since some have no extension.
+        if name == "small" {
+            let others = peers(&[("vpk", "peer vpk-create out/x.vpk {}")]);
+            bench.race("Create a VPK, small", "pakkit create out/x.vpk small", &others, None)?;
+        }
 
         let others = [
             ("GNU tar", "tar xf in.tar -C out"),
