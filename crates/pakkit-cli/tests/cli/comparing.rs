@@ -144,3 +144,16 @@ fn grep_counts_lines_through_a_large_entry() {
         [1_200_001, 1_200_002]
     );
 }
+
+#[test]
+fn grep_keeps_order_and_every_hit_when_large_entries_have_many() {
+    let scratch = Scratch::new();
+    for (name, hits) in [("a", 2), ("b", 12_000), ("c", 1)] {
+        let text = "needle\n".repeat(hits) + &"hay\n".repeat(1_200_000);
+        scratch.write(format!("mod/{name}"), text);
+    }
+    let report = scratch.run("grep needle mod --json --threads 3").ok().json();
+    let hits = report["matches"].as_array().unwrap();
+    let lines: Vec<u64> = hits.iter().map(|hit| hit["line"].as_u64().unwrap()).collect();
+    assert_eq!(lines, (1..=2).chain(1..=12_000).chain([1]).collect::<Vec<_>>());
+}

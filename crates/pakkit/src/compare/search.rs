@@ -15,8 +15,10 @@ use crate::limits::Budget;
 use crate::name::Name;
 use crate::parallel;
 
-/// Entries up to this size are searched in memory, many at once.
+/// Entries up to this size are searched in memory, and larger ones as streams.
 const IN_MEMORY: u64 = 4 << 20;
+/// How many hits in a larger entry may wait in memory for their turn.
+const MOST_WAITING: usize = 10_000;
 /// A longer line is searched in stretches that overlap by [`OVERLAP`].
 const LONGEST_LINE: usize = 1 << 20;
 const OVERLAP: usize = 4 << 10;
@@ -137,7 +139,7 @@ impl Search {
             return Ok(Found::Nested(nested));
         }
         let Some(bytes) = contents.as_bytes().filter(|_| entry.size <= IN_MEMORY) else {
-            return Ok(Found::Large(contents));
+            return Ok(self.examine_large(contents));
         };
         let utf16 = matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
             .then(|| crate::text::decode(bytes.into()).ok())
@@ -148,6 +150,16 @@ impl Search {
             Ok(())
         })?;
         Ok(Found::Lines(lines))
+    }
+
+    /// With too many hits, or an error after some, the entry is searched again in its turn.
+    fn examine_large(&self, contents: Source) -> Found {
+        let mut lines = Vec::new();
+        let outcome = self.scan(contents.reader(), |line, text| {
+            lines.push((line, text));
+            if lines.len() <= MOST_WAITING { Ok(()) } else { Err(Error::refused("too many hits")) }
+        });
+        if outcome.is_ok() { Found::Lines(lines) } else { Found::Large(contents) }
     }
 
     fn scan(
@@ -162,13 +174,12 @@ impl Search {
                 held.drain(..3);
             }
             let is_binary = *is_binary.get_or_insert_with(|| held.contains(&0));
-            let (end, keep_from) =
-                match held.iter().rposition(|byte| *byte == b'\n').filter(|_| !is_binary) {
-                    _ if is_last => (held.len(), held.len()),
-                    Some(newline) => (newline + 1, newline + 1),
-                    None if held.len() < LONGEST_LINE => continue,
-                    None => (held.len(), held.len() - OVERLAP),
-                };
+            let (end, keep_from) = match memchr::memrchr(b'\n', &held).filter(|_| !is_binary) {
+                _ if is_last => (held.len(), held.len()),
+                Some(newline) => (newline + 1, newline + 1),
+                None if held.len() < LONGEST_LINE => continue,
+                None => (held.len(), held.len() - OVERLAP),
+            };
             let (stretch, mut counted, mut from) = (&held[..end], 0, 0);
             while let Some(found) =
                 (from < end).then(|| self.regex.find_at(stretch, from)).flatten()
@@ -181,13 +192,9 @@ impl Search {
                 }
                 line += count_lines(&stretch[counted..found.start()]);
                 counted = found.start();
-                let start = stretch[..counted]
-                    .iter()
-                    .rposition(|byte| *byte == b'\n')
-                    .map_or(0, |newline| newline + 1);
-                from = stretch[counted..]
-                    .iter()
-                    .position(|byte| *byte == b'\n')
+                let start =
+                    memchr::memrchr(b'\n', &stretch[..counted]).map_or(0, |newline| newline + 1);
+                from = memchr::memchr(b'\n', &stretch[counted..])
                     .map_or(end, |newline| counted + newline + 1);
                 if std::mem::replace(&mut reported, line) != line {
                     report(Some(line), excerpt(&stretch[start..from], counted - start))?;
@@ -206,7 +213,7 @@ impl Search {
 }
 
 fn count_lines(bytes: &[u8]) -> u64 {
-    bytes.iter().filter(|byte| **byte == b'\n').count() as u64
+    memchr::memchr_iter(b'\n', bytes).count() as u64
 }
 
 fn excerpt(line: &[u8], match_at: usize) -> String {
