@@ -119,7 +119,7 @@ impl Entry {
     pub fn path(&self) -> Cow<'_, Name> {
         match &self.group {
             Some(group) => {
-                Cow::Owned([group.as_bytes(), b"/", self.name.as_bytes()].concat().into())
+                Cow::Owned(Name::joined(&[group.as_bytes(), b"/", self.name.as_bytes()]))
             }
             None => Cow::Borrowed(&self.name),
         }

@@ -36,6 +36,20 @@ impl Name {
         until_nul(field).into()
     }
 
+    /// The name that `pieces` spell one after another.
+    #[inline]
+    pub(crate) fn joined(pieces: &[&[u8]]) -> Self {
+        let (mut bytes, mut len) = ([0; SHORT], 0);
+        for piece in pieces {
+            let Some(room) = bytes.get_mut(len..len + piece.len()) else {
+                return pieces.concat().into();
+            };
+            room.copy_from_slice(piece);
+            len += piece.len();
+        }
+        Self(Bytes::Short { len: len as u8, bytes })
+    }
+
     /// The stored bytes.
     #[inline]
     pub fn as_bytes(&self) -> &[u8] {

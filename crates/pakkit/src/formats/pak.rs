@@ -56,6 +56,7 @@ impl Pak {
         self.name_width + if self.may_be_packed { 16 } else { 8 }
     }
 
+    #[inline]
     fn record(&self, mut fields: Fields) -> Result<Entry> {
         let (name, offset, size) =
             (fields.name(self.name_width)?, fields.wide_u32()?, fields.wide_u32()?);

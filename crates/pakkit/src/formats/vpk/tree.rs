@@ -71,7 +71,7 @@ impl<'a> Path<'a> {
     }
 
     pub fn to_name(self) -> Name {
-        self.pieces().concat().into()
+        Name::joined(&self.pieces())
     }
 }
 
