@@ -37,7 +37,7 @@ struct Arguments {
     /// Interleaved rounds for each row
     #[arg(long, default_value_t = 5)]
     rounds: usize,
-    /// A folder on tmpfs with 8 GB free
+    /// A folder on tmpfs with 16 GB free
     #[arg(long, default_value = "/dev/shm")]
     scratch: PathBuf,
     /// Also draw the rows that have a peer, as SVG

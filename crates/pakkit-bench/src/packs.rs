@@ -33,11 +33,19 @@ impl Bench {
         command
     }
 
+    /// Empties the folder `out`, and readies memory for a run that needs `bytes` of it.
+    pub fn make_room(&self, bytes: usize) -> Result<()> {
+        remove(&self.path("out"));
+        // A virtual machine hands free pages back to its host, and the run that next needs them
+        // would pay several times its own cost to get them again.
+        drop(std::hint::black_box(vec![1u8; bytes]));
+        Ok(fs::create_dir(self.path("out"))?)
+    }
+
     /// A trial that runs `line` with an empty folder `out` at hand.
     pub fn trial<'a>(&'a self, line: &'a str) -> Trial<'a> {
         Box::new(move || {
-            remove(&self.path("out"));
-            fs::create_dir(self.path("out"))?;
+            self.make_room(600 << 20)?;
             run(&mut self.line(line))
         })
     }
@@ -60,8 +68,6 @@ impl Bench {
 
     /// The seconds and the peak resident bytes of one run, which may exit with 0 or 1.
     pub fn time_and_memory(&self, line: &str) -> Result<(f64, f64)> {
-        remove(&self.path("out"));
-        fs::create_dir(self.path("out"))?;
         let inner = self.line(line);
         let mut command = self.command("time");
         command
@@ -81,6 +87,7 @@ impl Bench {
     }
 
     fn memory(&mut self, job: String, line: &str) -> Result<()> {
+        self.make_room(0)?;
         let (_, ours) = self.time_and_memory(line)?;
         self.record(Row {
             job,

@@ -31,6 +31,9 @@ const COMMANDS: [(&str, &str); 18] = [
     ("export", "export {}/edit.pak -o out"),
 ];
 
+/// These write as much as they read, which on tmpfs takes memory.
+const WRITERS: [&str; 6] = ["extract", "create", "convert", "add", "rename", "remove"];
+
 pub fn run(bench: &mut Bench) -> Result<()> {
     fs::write(bench.path("tiny.cfg"), "echo hello\n")?;
     // A PAK must stay under 2 GiB, which sets the sizes.
@@ -57,9 +60,12 @@ fn compare(
     }
     for (name, line) in COMMANDS {
         let mut peaks = [0.0; 2];
-        let trials = FOLDERS.iter().zip(&mut peaks).map(|(folder, peak)| -> Trial {
+        let room = if WRITERS.contains(&name) { 5 << 30 } else { 500 << 20 };
+        let sizes = FOLDERS.iter().zip([room / 10, room]);
+        let trials = sizes.zip(&mut peaks).map(|((folder, room), peak)| -> Trial {
             let (bench, line) = (&*bench, format!("pakkit {}", line.replace("{}", folder)));
             Box::new(move || {
+                bench.make_room(room)?;
                 let (seconds, memory) = bench.time_and_memory(&line)?;
                 *peak = memory;
                 Ok(seconds)
