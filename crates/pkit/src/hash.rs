@@ -4,27 +4,28 @@ const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
 
 #[inline]
 pub fn hash(bytes: &[u8]) -> u32 {
-    hash_mapped(bytes, |word| word)
+    hash_words(bytes.len(), words(bytes))
 }
 
-/// The hash of `bytes` once `map` has changed them, eight at a time. It must leave zeros alone.
+/// The hash of `len` bytes, given as their [`words`].
 #[inline]
-pub fn hash_mapped(bytes: &[u8], map: impl Fn(u64) -> u64) -> u32 {
-    let mix = |state: u64, word: u64| {
-        let product = (state ^ map(word)).wrapping_mul(MULTIPLIER);
+pub fn hash_words(len: usize, words: impl Iterator<Item = u64>) -> u32 {
+    let state = words.fold(len as u64, |state, word| {
+        let product = (state ^ word).wrapping_mul(MULTIPLIER);
         product ^ (product >> 32)
-    };
-    let (words, tail) = bytes.as_chunks();
-    let mut state =
-        words.iter().fold(bytes.len() as u64, |state, word| mix(state, u64::from_le_bytes(*word)));
-    if !tail.is_empty() {
-        let padded = match bytes.last_chunk() {
-            Some(last) => u64::from_le_bytes(*last) >> (64 - 8 * tail.len()),
-            None => tail.iter().rfold(0, |word, byte| word << 8 | u64::from(*byte)),
-        };
-        state = mix(state, padded);
-    }
+    });
     (state.wrapping_mul(MULTIPLIER) >> 32) as u32
+}
+
+/// The bytes eight at a time, the last padded with zeros.
+#[inline]
+pub fn words(bytes: &[u8]) -> impl Iterator<Item = u64> {
+    let (whole, tail) = bytes.as_chunks();
+    let padded = (!tail.is_empty()).then(|| match bytes.last_chunk() {
+        Some(last) => u64::from_le_bytes(*last) >> (64 - 8 * tail.len()),
+        None => tail.iter().rfold(0, |word, byte| word << 8 | u64::from(*byte)),
+    });
+    whole.iter().map(|word| u64::from_le_bytes(*word)).chain(padded)
 }
 
 pub fn crc32(bytes: &[u8]) -> u32 {

@@ -1,10 +1,12 @@
 //! Finding entries by name, the way that a reader of the format would.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
+
+use pkit::layout::Key;
 
 use crate::entry::{Entry, Kind};
 use crate::formats::{Info, Winner};
-use crate::name::{fold_byte, same_when_folded, without_root};
+use crate::name::{same_when_folded, without_root};
 
 const NONE: u32 = u32::MAX;
 
@@ -15,13 +17,9 @@ pub(crate) struct NameHasher(foldhash::fast::RandomState);
 impl NameHasher {
     #[inline]
     pub fn hash(&self, name: &[u8]) -> u64 {
-        // A block of fixed size folds in a few vector instructions.
-        without_root(name).chunks(32).fold(0, |hash, chunk| {
-            let mut block = [0; 32];
-            block[..chunk.len()].copy_from_slice(chunk);
-            block.iter_mut().for_each(|byte| *byte = fold_byte(*byte));
-            self.0.hash_one((hash, block))
-        })
+        let mut hasher = self.0.build_hasher();
+        Key::of(name).words().for_each(|word| hasher.write_u64(word));
+        hasher.finish()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use crate::hash::hash_mapped;
+use crate::hash::{hash_words, words};
 
 /// A name without its leading `/` or `./`, taken in ASCII lower case and with `/` for `\`.
 #[derive(Clone, Copy)]
@@ -17,10 +17,16 @@ impl<'a> Key<'a> {
         Self(name)
     }
 
+    /// The key's bytes eight at a time, the last padded with zeros.
+    #[inline]
+    pub fn words(self) -> impl Iterator<Item = u64> {
+        words(self.0).map(fold_word)
+    }
+
     /// The slot that the key belongs to.
     #[inline]
     pub fn slot(self, slot_count: u32) -> u32 {
-        ((u64::from(hash_mapped(self.0, fold_word)) * u64::from(slot_count)) >> 32) as u32
+        ((u64::from(hash_words(self.0.len(), self.words())) * u64::from(slot_count)) >> 32) as u32
     }
 
     #[inline]
