@@ -22,19 +22,24 @@ impl Pairing {
     pub fn of(old: &Archive, new: &Archive) -> Self {
         let by_group = old.native_format() == new.native_format();
         let as_path = old.info().has_folders && new.info().has_folders;
-        let mut waiting: HashMap<_, Vec<usize>> = HashMap::with_capacity(old.entries().len());
+        // Each key's first unpaired position, and for each position the next with its key.
+        let mut waiting: HashMap<_, Option<usize>> = HashMap::with_capacity(old.entries().len());
+        let mut next = vec![None; old.entries().len()];
         for (at, entry) in old.entries().iter().enumerate().rev() {
-            waiting.entry(key(entry, by_group, as_path)).or_default().push(at);
+            next[at] = waiting.insert(key(entry, by_group, as_path), Some(at)).flatten();
         }
-        let mut pairing = Self::default();
+        let (mut pairing, mut is_paired) = (Self::default(), vec![false; next.len()]);
         for (at, entry) in new.entries().iter().enumerate() {
-            match waiting.get_mut(&key(entry, by_group, as_path)).and_then(Vec::pop) {
-                Some(old_at) => pairing.pairs.push((old_at, at)),
-                None => pairing.only_new.push(at),
+            if let Some(first) = waiting.get_mut(&key(entry, by_group, as_path))
+                && let Some(old_at) = *first
+            {
+                (*first, is_paired[old_at]) = (next[old_at], true);
+                pairing.pairs.push((old_at, at));
+            } else {
+                pairing.only_new.push(at);
             }
         }
-        pairing.only_old = waiting.into_values().flatten().collect();
-        pairing.only_old.sort_unstable();
+        pairing.only_old = (0..next.len()).filter(|&at| !is_paired[at]).collect();
         pairing
     }
 
