@@ -1,10 +1,12 @@
 //! The two ways in which work is spread over threads. Both give results in input order.
 
 use std::collections::BTreeMap;
+use std::mem::MaybeUninit;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::error::{Error, Result};
+use crate::job::Job;
 
 /// Locks a mutex even if a thread panicked with it: that panic is on its way to the caller.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -41,6 +43,23 @@ pub(crate) fn map<Item: Sync, State: Default, Out: Send>(
     let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
     results.sort_by_key(|(at, _)| *at);
     results.into_iter().map(|(_, out)| out).collect()
+}
+
+/// Makes room for `count` more items. Most of the cost of filling a long list is the first touch
+/// of each page, so that is done here, on all threads.
+pub(crate) fn reserve<T: Send>(job: &Job, list: &mut Vec<T>, count: usize) {
+    const PAGE: usize = 4 << 10;
+    const SHARE: usize = 2 << 20;
+    list.reserve(count);
+    let [page, share] = [PAGE, SHARE].map(|bytes| (bytes / size_of::<T>()).max(1));
+    if count >= 2 * share {
+        let shares = Mutex::new(list.spare_capacity_mut()[..count].chunks_mut(share));
+        on_threads(job.thread_count().min(count / share), || {
+            while let Some(share) = { lock(&shares).next() } {
+                share.iter_mut().step_by(page).for_each(|slot| *slot = MaybeUninit::zeroed());
+            }
+        });
+    }
 }
 
 /// Splits `items` into runs of about `target` bytes, so that small items are not handled singly.

@@ -6,7 +6,9 @@ use super::stored::Locator;
 use crate::attributes::Attributes;
 use crate::entry::{Entry, Kind, Place};
 use crate::error::{Error, Result};
+use crate::job::Job;
 use crate::limits::Limits;
+use crate::parallel;
 
 pub(crate) struct Index {
     /// What the entries' ranges refer to. A format that is compressed as a whole replaces it.
@@ -33,6 +35,8 @@ pub(crate) struct Index {
     pub wanted: Option<Vec<u8>>,
     /// The caller wants to see deleted entries too.
     pub include_deleted: bool,
+    /// Says how many threads may help.
+    pub job: Job,
 }
 
 impl Index {
@@ -51,6 +55,7 @@ impl Index {
             parts: Parts::default(),
             wanted: None,
             include_deleted: false,
+            job: Job::new().threads(1),
         }
     }
 
@@ -62,7 +67,7 @@ impl Index {
     /// Announces `count` records, once it is known that the file is long enough to hold them.
     pub fn expect(&mut self, count: u64) -> Result<()> {
         self.limits.allow_entries(count)?;
-        self.entries.reserve(count.min(1 << 20) as usize);
+        parallel::reserve(&self.job, &mut self.entries, count.min(1 << 20) as usize);
         Ok(())
     }
 

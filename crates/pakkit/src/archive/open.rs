@@ -175,6 +175,7 @@ impl Opener {
 
     pub(crate) fn read_index(&self, mut index: Index, origin: Origin) -> Result<Archive> {
         index.include_deleted = self.deleted;
+        index.job = self.folders.job.clone();
         let read = |index: &mut Index| {
             let format = self.format.map_or_else(
                 || formats::choose(&index.source, index.file_name(), &index.parts.neighbourhood),

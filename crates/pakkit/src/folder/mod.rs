@@ -27,7 +27,7 @@ pub struct FolderOptions {
     follows_links: bool,
     ignores_manifest: bool,
     is_verbatim: bool,
-    job: Job,
+    pub(crate) job: Job,
 }
 
 impl FolderOptions {
@@ -63,7 +63,7 @@ impl FolderOptions {
         Self { ignores_manifest, ..self }
     }
 
-    /// Walks the folder on the threads of `job`.
+    /// Reads on the threads of `job`. An [`Opener`](crate::Opener) uses them for large packs too.
     pub fn job(self, job: Job) -> Self {
         Self { job, ..self }
     }
