@@ -16,7 +16,7 @@ const PEERS: [&str; 10] = [
     "deutex",
     "loose",
 ];
-const LABEL_WIDTH: f64 = 400.0;
+const LABEL_WIDTH: f64 = 540.0;
 const BAR_WIDTH: f64 = 260.0;
 const ROW_HEIGHT: usize = 24;
 
@@ -47,9 +47,9 @@ pub fn draw(rows: &[Row]) -> String {
     }
     let height = y + 10;
     format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 980 {height}" font-family="sans-serif" font-size="12" fill="#20242a">
-<rect width="980" height="{height}" fill="#fff"/>
-<text x="490" y="24" text-anchor="middle" font-size="14" font-weight="bold">pakkit's time (blue) within the fastest peer's (grey). Shorter is faster.</text>
+        r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1120 {height}" font-family="sans-serif" font-size="12" fill="#20242a">
+<rect width="1120" height="{height}" fill="#fff"/>
+<text x="560" y="24" text-anchor="middle" font-size="14" font-weight="bold">pakkit's time (blue) within the fastest peer's (grey). Shorter is faster.</text>
 {bars}</svg>
 "##
     )

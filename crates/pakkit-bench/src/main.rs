@@ -15,6 +15,9 @@ use clap::Parser;
 
 use bench::Bench;
 
+const TABLE_HEAD: &str =
+    "| Job | pakkit | Against | Theirs | Ratio | Target |\n|---|---:|---|---:|---:|---|";
+
 type Group = (&'static str, fn(&mut Bench) -> Result<()>);
 
 const GROUPS: [Group; 8] = [
@@ -28,7 +31,7 @@ const GROUPS: [Group; 8] = [
     ("scaling", scaling::run),
 ];
 
-/// Measures pakkit beside its peers, and prints a Markdown table
+/// Measures pakkit beside its peers, and prints Markdown tables
 #[derive(Parser)]
 struct Arguments {
     /// The groups of rows to measure [default: all]
@@ -48,9 +51,9 @@ struct Arguments {
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let mut bench = Bench::new(&arguments.scratch, arguments.rounds)?;
-    println!("| Job | pakkit | Against | Theirs | Ratio | Target |\n|---|---:|---|---:|---:|---|");
     for (name, run) in GROUPS {
         if arguments.groups.is_empty() || arguments.groups.iter().any(|group| group == name) {
+            println!("\n### `{name}`\n\n{TABLE_HEAD}");
             run(&mut bench)?;
         }
     }
