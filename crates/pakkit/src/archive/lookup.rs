@@ -35,12 +35,14 @@ pub(crate) struct Lookup {
 impl Lookup {
     pub fn new(entries: &[Entry]) -> Self {
         let buckets = (entries.len() + 1).next_power_of_two();
-        let mut table = Self {
-            hasher: Default::default(),
-            last: vec![NONE; buckets],
-            previous: Vec::with_capacity(entries.len()),
-        };
-        entries.iter().for_each(|entry| table.push(entry));
+        let mut table =
+            Self { hasher: Default::default(), last: vec![NONE; buckets], previous: Vec::new() };
+        // Hashing comes first, so that the cache misses of the second loop overlap.
+        table.previous =
+            entries.iter().map(|entry| table.bucket(entry.name.as_bytes()) as u32).collect();
+        for (link, position) in table.previous.iter_mut().zip(0..) {
+            *link = std::mem::replace(&mut table.last[*link as usize], position);
+        }
         table
     }
 
