@@ -5,6 +5,8 @@ use std::cmp::Ordering;
 use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 
+pub(crate) use pkit::layout::{fold_byte, without_root};
+
 /// An entry's name exactly as stored, less padding. No encoding is assumed.
 ///
 /// `Display` is safe for a terminal: control characters and bytes that are not UTF-8 appear as
@@ -239,21 +241,6 @@ pub(crate) fn until_nul(field: &[u8]) -> &[u8] {
     });
     let in_tail = || Some(8 * words.len() + tail.iter().position(|byte| *byte == 0)?);
     &field[..in_words.or_else(in_tail).unwrap_or(field.len())]
-}
-
-/// A path without the leading `/` or `./` that some packers store.
-#[inline]
-pub(crate) fn without_root(mut name: &[u8]) -> &[u8] {
-    while let [b'/' | b'\\', rest @ ..] | [b'.', b'/' | b'\\', rest @ ..] = name {
-        name = rest;
-    }
-    name
-}
-
-/// One byte of a name as the most forgiving reader sees it: lower case, and `/` for `\`.
-#[inline]
-pub(crate) fn fold_byte(byte: u8) -> u8 {
-    if byte == b'\\' { b'/' } else { byte.to_ascii_lowercase() }
 }
 
 /// Whether two names differ only in ASCII case, the kind of slash or a leading root.

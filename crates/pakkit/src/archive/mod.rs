@@ -17,9 +17,7 @@ pub(crate) use fence::Fence;
 pub(crate) use index::Index;
 use lookup::{Lookup, position_in};
 pub use open::Opener;
-pub(crate) use open::folder_of;
-#[cfg(feature = "tools")]
-pub(crate) use open::names_an_entry;
+pub(crate) use open::{folder_of, names_an_entry};
 pub(crate) use read::Buffers;
 pub use source::Source;
 pub(crate) use source::Window;

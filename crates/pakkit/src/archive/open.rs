@@ -211,7 +211,6 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 }
 
 /// Whether an address leads into an archive, and is not just the path of a file.
-#[cfg(feature = "tools")]
 pub(crate) fn names_an_entry(address: &Path) -> bool {
     !split_address(address).1.is_empty()
 }

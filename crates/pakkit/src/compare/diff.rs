@@ -101,7 +101,7 @@ impl Level<'_> {
     }
 
     fn name(&self, path: &[u8]) -> Name {
-        [&self.prefix, path].concat().into()
+        Name::joined(&[&self.prefix, path])
     }
 
     fn is_one_format(&self) -> bool {

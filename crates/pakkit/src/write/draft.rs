@@ -143,7 +143,7 @@ impl Draft {
         for index in 0..source.entries().len() {
             let mut entry = Entry { established: false, ..source.lend(index) };
             entry.group.take_if(|_| !has_groups);
-            entry.name = [prefix.as_ref(), entry.name.as_bytes()].concat().into();
+            entry.name = Name::joined(&[prefix.as_ref(), entry.name.as_bytes()]);
             self.put(entry);
         }
     }

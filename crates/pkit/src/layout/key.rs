@@ -10,11 +10,8 @@ pub struct Key<'a>(&'a [u8]);
 
 impl<'a> Key<'a> {
     #[inline]
-    pub fn of(mut name: &'a [u8]) -> Self {
-        while let [b'/' | b'\\', rest @ ..] | [b'.', b'/' | b'\\', rest @ ..] = name {
-            name = rest;
-        }
-        Self(name)
+    pub fn of(name: &'a [u8]) -> Self {
+        Self(without_root(name))
     }
 
     /// The key's bytes eight at a time, the last padded with zeros.
@@ -32,14 +29,24 @@ impl<'a> Key<'a> {
     #[inline]
     pub fn compare(self, other: Self) -> Ordering {
         let differing = self.0.iter().zip(other.0).filter(|(a, b)| a != b);
-        let mut orders = differing.map(|(a, b)| fold_byte(a).cmp(&fold_byte(b)));
+        let mut orders = differing.map(|(a, b)| fold_byte(*a).cmp(&fold_byte(*b)));
         orders.find(|order| order.is_ne()).unwrap_or(self.0.len().cmp(&other.0.len()))
     }
 }
 
+/// A path without the leading `/` or `./` that some packers store.
 #[inline]
-fn fold_byte(byte: &u8) -> u8 {
-    if *byte == b'\\' { b'/' } else { byte.to_ascii_lowercase() }
+pub fn without_root(mut name: &[u8]) -> &[u8] {
+    while let [b'/' | b'\\', rest @ ..] | [b'.', b'/' | b'\\', rest @ ..] = name {
+        name = rest;
+    }
+    name
+}
+
+/// One byte of a name as the most forgiving reader sees it: lower case, and `/` for `\`.
+#[inline]
+pub fn fold_byte(byte: u8) -> u8 {
+    if byte == b'\\' { b'/' } else { byte.to_ascii_lowercase() }
 }
 
 /// [`fold_byte`] on eight bytes at once.
@@ -57,9 +64,6 @@ fn a_word_folds_as_its_bytes_do() {
     for pair in 0..=u16::MAX {
         let [a, b] = pair.to_le_bytes();
         let bytes = [a, b, a, a, b, b, a, b];
-        assert_eq!(
-            fold_word(u64::from_le_bytes(bytes)).to_le_bytes(),
-            bytes.each_ref().map(fold_byte)
-        );
+        assert_eq!(fold_word(u64::from_le_bytes(bytes)).to_le_bytes(), bytes.map(fold_byte));
     }
 }

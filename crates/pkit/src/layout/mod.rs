@@ -12,7 +12,7 @@ mod record;
 mod search;
 
 pub use header::Header;
-pub use key::Key;
+pub use key::{Key, fold_byte, without_root};
 pub use record::{Contents, Record, Records};
 pub use search::{Found, slot};
 

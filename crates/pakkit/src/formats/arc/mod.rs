@@ -140,7 +140,7 @@ fn walk(source: &Source, index: &Index, members: &mut Vec<Member>) -> Result<u64
         };
         index.limits.allow_entries(members.len() as u64 + 1)?;
         if let Some((folder, _)) = folders.last() {
-            member.name = [folder.as_bytes(), member.name.as_bytes()].concat().into();
+            member.name = Name::joined(&[folder.as_bytes(), member.name.as_bytes()]);
         }
         offset = member.end();
         if member.method == SUB_DIRECTORY {
@@ -148,7 +148,7 @@ fn walk(source: &Source, index: &Index, members: &mut Vec<Member>) -> Result<u64
                 let cause = format!("sub-directories are nested more than {DEEPEST} deep");
                 return Err(Error::damaged(cause).at(member.offset));
             }
-            member.name = [member.name.as_bytes(), b"/"].concat().into();
+            member.name = Name::joined(&[member.name.as_bytes(), b"/"]);
             folders.push((member.name.clone(), member.end()));
             offset = member.offset;
         }

@@ -35,7 +35,7 @@ impl SetName {
     }
 
     fn with(&self, ending: &str) -> Name {
-        [&self.stem, ending.as_bytes()].concat().into()
+        Name::joined(&[&self.stem, ending.as_bytes()])
     }
 }
 
