@@ -41,6 +41,10 @@ Examples:
 fn main() -> ExitCode {
     let Arguments { command, flags } = Arguments::parse();
     signals::install();
+    if !matches!(command, commands::Command::Browse(_)) {
+        // The page has controls of its own.
+        pakkit::Remedy::word_with(output::as_flag_or_command);
+    }
     let mut context = Context::new(flags);
     let outcome = command.run(&mut context);
     let status = match context.finish().map_err(Failure::from).and(outcome) {

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use pakkit::Remedy;
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -97,4 +98,13 @@ pub fn warnings(warnings: impl IntoIterator<Item = impl Display>) {
 /// A path made safe for a terminal.
 pub fn shown(path: &std::path::Path) -> String {
     pakkit::printable(&path.to_string_lossy()).into_owned()
+}
+
+/// How the command words what a message recommends.
+pub fn as_flag_or_command(remedy: Remedy) -> String {
+    match remedy {
+        Remedy::Use(id) => format!("pass --{id}"),
+        Remedy::Action(id) => format!("`pakkit {id}`"),
+        other => format!("--{}", other.id()),
+    }
 }

@@ -26,62 +26,45 @@
 // The core serves every format, so a smaller build leaves some of it unused.
 #![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
 
+// The layers, lowest first. Each imports only from those before it.
+mod base;
+
 mod archive;
-mod attributes;
-mod checksum;
-mod codecs;
-mod entry;
-mod error;
-mod folder;
-mod formats;
-mod job;
-mod limits;
-pub mod mount;
-mod name;
-mod parallel;
-mod platform;
-mod temporary;
-mod text;
+
 mod write;
 
-pub use archive::{Archive, Opener, Source};
-pub use attributes::{Attributes, Value};
-pub use entry::{Entry, Kind};
-pub use error::{Error, ErrorKind, Result};
-pub use folder::FolderOptions;
-pub use formats::Format;
-pub use job::Job;
-pub use limits::Limits;
-pub use name::{Name, printable};
-pub use temporary::exit_cleanly;
-pub use write::{Draft, Notice, Plan, Saved, Severity};
+mod codecs;
+
+mod formats;
+
+mod open;
+
+pub mod mount;
+
+#[cfg(feature = "tools")]
+pub mod documents;
 
 #[cfg(feature = "tools")]
 pub mod assets;
-#[cfg(feature = "tools")]
-pub mod compare;
-#[cfg(feature = "tools")]
-pub mod documents;
-#[cfg(feature = "tools")]
-mod extract;
-#[cfg(feature = "tools")]
-pub mod game;
-#[cfg(feature = "tools")]
-mod hash;
-#[cfg(feature = "tools")]
-mod identify;
-#[cfg(feature = "tools")]
-mod json;
-#[cfg(feature = "tools")]
-mod pattern;
-#[cfg(feature = "tools")]
-mod verify;
 
 #[cfg(feature = "tools")]
+pub mod game;
+
+#[cfg(feature = "tools")]
+mod jobs;
+
+pub use archive::writer::{Notice, Severity};
+pub use archive::{Archive, Attributes, Entry, Format, Kind, Source, Value};
+pub use base::temporary::exit_cleanly;
+pub use base::{Error, ErrorKind, Job, Limits, Name, Remedy, Result, printable};
+pub use open::{FolderOptions, Opener};
+pub use write::{Draft, Plan, Saved};
+#[cfg(feature = "tools")]
 pub use {
-    extract::{Extracted, Extraction},
-    formats::Confidence,
-    identify::Identity,
-    pattern::{Patterns, Selection},
-    verify::{Verdict, Verification},
+    archive::{Verdict, Verification},
+    base::Confidence,
+    jobs::compare,
+    jobs::extract::{Extracted, Extraction},
+    jobs::identify::Identity,
+    jobs::pattern::{Patterns, Selection},
 };

@@ -3,12 +3,8 @@
 use super::parts::Parts;
 use super::source::Source;
 use super::stored::Locator;
-use crate::attributes::Attributes;
-use crate::entry::{Entry, Kind, Place};
-use crate::error::{Error, Result};
-use crate::job::Job;
-use crate::limits::Limits;
-use crate::parallel;
+use super::{Attributes, Entry, Kind, Place};
+use crate::base::{Error, Job, Limits, Result, parallel};
 
 pub(crate) struct Index {
     /// What the entries' ranges refer to. A format that is compressed as a whole replaces it.
@@ -35,7 +31,7 @@ pub(crate) struct Index {
     pub wanted: Option<Vec<u8>>,
     /// The caller wants to see deleted entries too.
     pub include_deleted: bool,
-    /// Says how many threads may help.
+    /// Says how many threads may help, and when to give up.
     pub job: Job,
 }
 
@@ -103,7 +99,7 @@ impl Index {
         offset: u64,
         count: u64,
         width: usize,
-        mut parse: impl FnMut(crate::formats::Fields) -> Result<Entry>,
+        mut parse: impl FnMut(crate::base::Fields) -> Result<Entry>,
     ) -> Result<()> {
         const RECORDS_AT_ONCE: u64 = 1024;
         if count == 0 {
@@ -126,9 +122,10 @@ impl Index {
         let mut buffer = vec![0; present.min(RECORDS_AT_ONCE) as usize * width];
         for first in (0..present).step_by(RECORDS_AT_ONCE as usize) {
             let records = &mut buffer[..(present - first).min(RECORDS_AT_ONCE) as usize * width];
+            self.job.check()?;
             source.read_into(offset + first * step, records)?;
             for (record, number) in records.chunks_exact(width).zip(first..) {
-                self.push(parse(crate::formats::Fields::new(record, offset + number * step))?)?;
+                self.push(parse(crate::base::Fields::new(record, offset + number * step))?)?;
             }
         }
         Ok(())

@@ -4,9 +4,8 @@ use std::hash::{BuildHasher, Hasher};
 
 use pkit::layout::Key;
 
-use crate::entry::{Entry, Kind};
-use crate::formats::{Info, Winner};
-use crate::name::{same_when_folded, without_root};
+use super::{Entry, Info, Kind, Winner};
+use crate::base::name::{same_when_folded, without_root};
 
 const NONE: u32 = u32::MAX;
 

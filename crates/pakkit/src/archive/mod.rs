@@ -1,35 +1,46 @@
 //! An archive is an ordered list of entries that point at bytes.
 
-mod fence;
+mod attributes;
+mod checksum;
+pub(crate) mod codec;
+mod entry;
+mod format;
+mod handler;
 mod index;
 pub(crate) mod lookup;
-mod open;
 pub(crate) mod parts;
+mod probe;
 pub(crate) mod read;
 pub(crate) mod source;
+mod stamp;
 mod stored;
+mod verification;
+pub(crate) mod writer;
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use fence::Fence;
+pub(crate) use attributes::{Attribute, COMMENT, Domain, LINK, MODE, MTIME, Role};
+pub use attributes::{Attributes, Value};
+pub(crate) use checksum::Checksum;
+pub(crate) use codec::Codec;
+pub(crate) use entry::Place;
+pub use entry::{Entry, Kind};
+pub use format::Format;
+pub(crate) use format::declared;
+pub(crate) use handler::{Checks, Handler, Info, Winner};
 pub(crate) use index::Index;
 use lookup::{Lookup, position_in};
-pub use open::Opener;
-pub(crate) use open::{folder_of, names_an_entry};
+pub(crate) use probe::{Probe, is_git_packfile};
 pub(crate) use read::Buffers;
 pub use source::Source;
 pub(crate) use source::Window;
+pub(crate) use stamp::Stamp;
 pub(crate) use stored::{Locator, Piece, Stored};
+pub use verification::{Verdict, Verification};
 
-use crate::attributes::Attributes;
-use crate::entry::{Entry, Kind, Place};
-use crate::error::{Error, ErrorKind, Result};
-use crate::formats::{Format, Info};
-use crate::limits::Limits;
-use crate::name::Name;
-use crate::write::Stamp;
+use crate::base::{Error, ErrorKind, Limits, Name, Remedy, Result};
 
 /// A pack file, a folder or a whole game, seen as an ordered list of entries.
 ///
@@ -83,14 +94,16 @@ pub(crate) enum Origin {
 }
 
 impl Archive {
-    /// Opens a pack, a folder, or a pack in a pack such as `outer.pk3::maps/e1.wad`.
-    /// The format is told by content. [`Opener`] offers more choices.
-    pub fn open(address: impl AsRef<Path>) -> Result<Self> {
-        Opener::new().open(address)
-    }
-
     pub(crate) fn new(index: Index, format: Option<Format>, origin: Origin) -> Self {
         Self(Arc::new(Shared { index, format, origin, lookup: OnceLock::new() }))
+    }
+
+    /// Lists the file behind `index` as `format`.
+    pub(crate) fn read_as(format: Format, mut index: Index, origin: Origin) -> Result<Self> {
+        match format.handler().index(&index.source.clone(), &mut index) {
+            Ok(()) => Ok(Self::new(index, Some(format), origin)),
+            Err(error) => Err(error.in_file(index.label)),
+        }
     }
 
     /// An index for entries whose bytes all lie elsewhere.
@@ -245,7 +258,7 @@ impl Archive {
 
 pub(crate) fn no_such_entry(name: &[u8]) -> Error {
     Error::new(ErrorKind::NotFound, format!("there is no entry named \"{}\"", Name::from(name)))
-        .advise("`pakkit list` shows the names")
+        .suggest(Remedy::Action("list"), "{} shows the names")
 }
 
 impl fmt::Debug for Archive {

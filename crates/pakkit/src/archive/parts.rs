@@ -4,11 +4,9 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::{Archive, Fence, Source};
-use crate::error::{Error, ErrorKind, Result};
-use crate::name::Name;
-use crate::parallel::lock;
-use crate::platform;
+use super::{Archive, Source};
+use crate::base::parallel::lock;
+use crate::base::{AllowedRoots, Error, ErrorKind, Name, Result, platform};
 
 /// Well under the 256 open files that macOS allows a process.
 const MOST_OPEN: usize = 64;
@@ -18,7 +16,7 @@ const MOST_OPEN: usize = 64;
 pub(crate) enum Neighbourhood {
     #[default]
     Nowhere,
-    Folder(PathBuf, Fence),
+    Folder(PathBuf, AllowedRoots),
     /// The entries of `archive` whose names start with `prefix`.
     Archive {
         archive: Archive,
@@ -53,8 +51,8 @@ impl Neighbourhood {
         let steps = steps(name)?;
         let found = match self {
             Self::Nowhere => None,
-            Self::Folder(folder, fence) => find_on_disk(folder, &steps)
-                .map(|path| fence.check(&path).and_then(|()| Source::open(path))),
+            Self::Folder(folder, allowed_roots) => find_on_disk(folder, &steps)
+                .map(|path| allowed_roots.check(&path).and_then(|()| Source::open(path))),
             Self::Archive { archive, prefix } => {
                 let path = [&prefix[..], &steps.join(&b'/')].concat();
                 archive.find(path).map(|index| archive.source(index))

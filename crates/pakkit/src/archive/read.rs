@@ -4,14 +4,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::codec::Decoder;
 use super::source::{BUFFER, changed_while_read, zeroed};
 use super::stored::Stored;
-use super::{Archive, Source, Window};
-use crate::checksum::Checksum;
-use crate::codecs::{Codec, Decoder};
-use crate::entry::{Entry, Place};
-use crate::error::{AtPath, Error, Result};
-use crate::name::Name;
+use super::{Archive, Checksum, Codec, Entry, Place, Source, Window};
+use crate::base::{AtPath, Error, Name, Result};
 
 /// Encoded entries up to this size are decoded in one go, which is faster than streaming.
 pub(crate) const WHOLE_LIMIT: u64 = 16 << 20;

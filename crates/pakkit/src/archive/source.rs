@@ -6,18 +6,19 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::{AtPath, Error, ErrorKind, Result};
-use crate::limits::Limits;
-use crate::platform;
+use crate::base::{AtPath, Error, ErrorKind, Limits, Result, platform, text};
 
 /// The size of buffer that copies fastest.
 pub(crate) const BUFFER: usize = 256 << 10;
+
+type ReadAt = dyn Fn(u64, &mut [u8]) -> io::Result<()> + Send + Sync;
 
 enum Backing {
     File(File),
     /// A file that is opened for each read, for callers that hold more than a process may keep open.
     Reopened(Box<Path>),
     Memory(Box<dyn AsRef<[u8]> + Send + Sync>),
+    Reader(Box<ReadAt>),
     /// `base` as it will be once `head` is written over its start.
     Patched {
         head: Vec<u8>,
@@ -57,6 +58,20 @@ impl Source {
     /// Takes bytes in memory, such as a `Vec<u8>` or the result of `include_bytes!`.
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
         Self::whole(bytes.as_ref().len() as u64, Backing::Memory(Box::new(bytes)))
+    }
+
+    /// Takes `len` bytes that the caller reads by position: from a socket, an Android asset or
+    /// another language's file. `read_at` fills the whole buffer from an offset, on any thread.
+    ///
+    /// ```
+    /// let zeros = pakkit::Source::from_reader(1 << 40, |_offset, buffer| Ok(buffer.fill(0)));
+    /// assert_eq!(zeros.len(), 1 << 40);
+    /// ```
+    pub fn from_reader(
+        len: u64,
+        read_at: impl Fn(u64, &mut [u8]) -> io::Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self::whole(len, Backing::Reader(Box::new(read_at)))
     }
 
     /// Maps a file into memory, which makes small reads many times faster.
@@ -186,6 +201,7 @@ impl Source {
             Backing::Memory(memory) => {
                 buffer.copy_from_slice(&(**memory).as_ref()[at as usize..][..buffer.len()])
             }
+            Backing::Reader(read_at) => read_at(at, buffer)?,
             Backing::Patched { head, base } => {
                 base.read_into(at, buffer)?;
                 let over =
@@ -197,9 +213,16 @@ impl Source {
     }
 
     /// A buffered reader for a decoder.
-    pub(crate) fn input(&self) -> crate::codecs::Input {
+    pub(crate) fn input(&self) -> crate::archive::codec::Input {
         Box::new(BufReader::with_capacity(self.len.min(64 << 10) as usize, self.reader()))
     }
+}
+
+/// Reads a text file in UTF-8, or in what its byte order mark says. Its line ends become `\n`.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let source = Source::open(path)?;
+    let bytes = source.read("the text", 0, source.len()).at_path(path)?;
+    Ok(text::with_plain_line_ends(&text::decode_as(encoding_rs::UTF_8, &bytes).at_path(path)?))
 }
 
 /// A buffer of `len` zeros, or an error if the machine cannot hold one.

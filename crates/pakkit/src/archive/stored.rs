@@ -3,10 +3,8 @@
 use std::borrow::Cow;
 
 use super::source::changed_while_read;
-use super::{Archive, Source, Window};
-use crate::codecs::Codec;
-use crate::entry::{Entry, Place};
-use crate::error::{AtPath, Error, Result};
+use super::{Archive, Codec, Entry, Place, Source, Window};
+use crate::base::{AtPath, Error, Result};
 
 /// Finds an entry's bytes when that takes more than its directory record: a local header to
 /// read, or another file to open. Listing an archive never calls it.

@@ -6,12 +6,11 @@ use pakkit_assets::{Confidence, Format, Shape};
 
 use super::Assets;
 use crate::archive::parts::Neighbourhood;
-use crate::archive::{Archive, Opener, Origin, folder_of, names_an_entry};
+use crate::archive::{Archive, Entry, Origin, Probe};
+use crate::base::platform::folder_of;
+use crate::base::{AtPath, ErrorKind, Match, Name, Result};
 use crate::documents;
-use crate::entry::Entry;
-use crate::error::{AtPath, ErrorKind, Result};
-use crate::formats::{Match, Probe};
-use crate::name::Name;
+use crate::open::{Opener, names_an_entry};
 
 /// The surroundings of a file on disk.
 pub(super) struct Loose {
@@ -47,7 +46,7 @@ impl Assets {
         let as_pack = probe.claims().first().map(|(_, claim)| claim.confidence);
         let as_asset = single.claim(index, &probe).into_iter().chain(documents::probe(&probe));
         let as_asset = as_asset.map(|(_, claim)| claim.confidence).max();
-        if as_asset > as_pack.max(Some(crate::Confidence::Possible)) {
+        if as_asset > as_pack.max(Some(crate::base::Confidence::Possible)) {
             return Ok(single);
         }
         let opened = match single.loose {
@@ -78,7 +77,10 @@ impl Assets {
         let folder = std::path::absolute(folder_of(address)).at_path(address)?;
         let loose = Loose {
             name_with_folder: [name_of(&folder), name_of(address)].join(&b'/').into(),
-            neighbourhood: Neighbourhood::Folder(folder_of(address).into(), opener.fence.clone()),
+            neighbourhood: Neighbourhood::Folder(
+                folder_of(address).into(),
+                opener.allowed_roots.clone(),
+            ),
             path: address.into(),
             opener: opener.clone(),
         };

@@ -8,7 +8,7 @@ use pakkit_assets::{Content, Format, Frame, Shape};
 use super::companions::PaletteSource;
 use super::files::Naming;
 use super::{AssetKind, blame};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::{Error, ErrorKind, Result};
 
 /// A decoded picture or sound, or a file that is in a common form already.
 ///

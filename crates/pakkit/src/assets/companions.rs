@@ -8,11 +8,10 @@ use foldhash::HashMap;
 use pakkit_assets::{Companion, Companions, Family, Palette};
 
 use super::{Assets, blame, read};
-use crate::archive::{Archive, Opener, Origin};
-use crate::entry::Entry;
-use crate::error::{Error, ErrorKind, Result};
-use crate::name::Name;
-use crate::parallel::lock;
+use crate::archive::{Archive, Entry, Origin};
+use crate::base::parallel::lock;
+use crate::base::{Error, ErrorKind, Name, Result};
+use crate::open::Opener;
 
 /// How many folders above an asset are searched. Games need four at most.
 const MOST_LEVELS: usize = 16;

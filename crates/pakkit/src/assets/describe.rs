@@ -6,8 +6,7 @@ use pakkit_assets::{Clip, Content, Frame, Pictures, Sound};
 use serde::{Serialize, Serializer};
 
 use super::Asset;
-use crate::error::Error;
-use crate::name::{Name, printable};
+use crate::base::{Error, Name, printable};
 
 #[derive(Serialize)]
 struct Description<'a> {

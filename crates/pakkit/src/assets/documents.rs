@@ -6,12 +6,11 @@ use pakkit_assets::{Format, Shape};
 
 use super::Assets;
 use super::files::{Style, Target};
-use crate::archive::Source;
 use crate::archive::parts::Neighbourhood;
-use crate::documents::{self, Animation, Document};
-use crate::entry::Kind;
-use crate::error::Result;
-use crate::formats::{Confidence, Probe};
+use crate::archive::{Kind, Probe, Source};
+use crate::base::{Confidence, Result};
+use crate::documents;
+use crate::documents::{Animation, Document};
 
 /// As much of a file as the documents' probe looks at.
 const SAMPLE_LEN: u64 = 64 << 10;

@@ -10,13 +10,10 @@ use pakkit_assets::Format;
 use super::files::{Files, Naming, Style, Target};
 use super::report::{Exported, Outcome};
 use super::{AssetKind, Assets, blame};
-use crate::entry::Kind;
-use crate::error::{Error, Result};
-use crate::extract::disk_paths::DiskPaths;
-use crate::extract::output::Output;
-use crate::job::Job;
-use crate::limits::Budget;
-use crate::parallel;
+use crate::archive::Kind;
+use crate::base::{Budget, Error, Job, Result, parallel};
+use crate::jobs::extract::disk_paths::DiskPaths;
+use crate::jobs::extract::output::Output;
 
 /// Stored bytes that a thread takes at a time.
 const BATCH: u64 = 64 << 10;
@@ -207,7 +204,7 @@ impl<'a> Export<'a> {
                 .iter()
                 .map(|task| self.perform(task, &budget, |path, contents| put(open, path, contents)))
                 .collect();
-            progress.advance(self.size(batch));
+            let _ = progress.advance(self.size(batch));
             outcomes
         });
         report.gather(tasks.iter().map(|task| task.index).zip(outcomes.into_iter().flatten()));

@@ -4,8 +4,8 @@ use pakkit_assets::{Animation, Content, Format, Hints, Pictures, Shape};
 
 use super::describe::{ClipRecord, Layout};
 use super::{Asset, blame};
-use crate::error::Result;
-use crate::extract::disk_paths::{DiskPaths, safe_step};
+use crate::base::Result;
+use crate::jobs::extract::disk_paths::{DiskPaths, safe_step};
 
 const LAYOUT_FILE: &str = "frames.json";
 

@@ -2,7 +2,7 @@
 
 use pakkit_assets::{Format, Kind};
 
-use crate::json::object;
+use crate::base::object;
 
 /// What an asset is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -40,10 +40,8 @@ pub use kinds::{AssetFormat, AssetKind};
 use pakkit_assets::{Confidence, Format, HEAD_LEN, Hints, Home, MAX_FILE_SIZE};
 pub use report::Exported;
 
-use crate::archive::Archive;
-use crate::attributes::Value;
-use crate::entry::{Entry, Kind};
-use crate::error::{Error, ErrorKind, Result};
+use crate::archive::{Archive, Entry, Kind, Value};
+use crate::base::{Error, ErrorKind, Remedy, Result};
 
 /// The assets in an archive, a folder or a game.
 ///
@@ -161,9 +159,8 @@ fn read(archive: &Archive, index: usize) -> Result<Vec<u8>> {
     let size = archive.entry(index)?.size;
     if size > MAX_FILE_SIZE {
         let cause = format!("{size} bytes are past the limit of {MAX_FILE_SIZE} for an asset");
-        return Err(
-            Error::new(ErrorKind::Limit, cause).advise("`pakkit extract` copies it as it is")
-        );
+        return Err(Error::new(ErrorKind::Limit, cause)
+            .suggest(Remedy::Action("extract"), "{} copies it as it is"));
     }
     archive.read(index)
 }

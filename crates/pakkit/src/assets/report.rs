@@ -2,8 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::error::Error;
-use crate::json::object;
+use crate::base::{Error, object};
 
 /// What an export did, or would do.
 #[derive(Clone, Debug, Default)]

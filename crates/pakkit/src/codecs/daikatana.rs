@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::io;
 
-use super::{Codec, Input, Step, Stepwise, invalid, next_byte};
+use crate::archive::Codec;
+use crate::archive::codec::{Input, Step, Stepwise, invalid, next_byte};
 
 pub(crate) static DAIKATANA: Codec = Codec::decoding("daikatana", |input| {
     Ok(Stepwise::boxed(Unpacker { input, history: VecDeque::new() }))

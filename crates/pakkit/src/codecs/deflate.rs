@@ -8,7 +8,8 @@ use std::io::{self, Write};
 use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 use libdeflater::{CompressionLvl, Compressor, Decompressor};
 
-use super::{Chunk, Codec, invalid};
+use crate::archive::Codec;
+use crate::archive::codec::{Chunk, invalid};
 
 pub(crate) static DEFLATE: Codec = Codec {
     decode_whole: Some(decode_whole),

@@ -1,7 +1,7 @@
 //! LZ4 as `.pkit` has it: standard blocks that decode alone, each after its length as a `u32`.
 //! All but the last decode to `LZ4_BLOCK` bytes.
 
-use super::Codec;
+use crate::archive::Codec;
 
 #[cfg(not(feature = "lz4"))]
 pub(crate) static LZ4: Codec = Codec::named("lz4");
@@ -10,7 +10,9 @@ pub(crate) static LZ4: Codec = Codec::named("lz4");
 pub(crate) static LZ4: Codec = Codec {
     decode_whole: Some(blocks::decode),
     encode: Some(blocks::encode),
-    ..Codec::decoding("lz4", |input| Ok(super::Stepwise::boxed(blocks::Decoder::new(input))))
+    ..Codec::decoding("lz4", |input| {
+        Ok(crate::archive::codec::Stepwise::boxed(blocks::Decoder::new(input)))
+    })
 };
 
 #[cfg(feature = "lz4")]
@@ -20,7 +22,7 @@ mod blocks {
     use lz4_flex::block;
     use pkit::layout::LZ4_BLOCK;
 
-    use crate::codecs::{Chunk, Input, Step, invalid};
+    use crate::archive::codec::{Chunk, Input, Step, invalid};
 
     /// LZ4's own bound on what a block that does not compress can grow to.
     const LONGEST_BLOCK: usize = LZ4_BLOCK + LZ4_BLOCK / 255 + 16;

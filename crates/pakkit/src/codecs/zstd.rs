@@ -1,6 +1,6 @@
 //! Zstandard. A large entry is a series of frames.
 
-use super::Codec;
+use crate::archive::Codec;
 
 #[cfg(not(feature = "zstd"))]
 pub(crate) static ZSTD: Codec = Codec::named("zstd");
@@ -19,7 +19,7 @@ mod in_memory {
 
     use zstd::bulk::{Compressor, Decompressor};
 
-    use crate::codecs::{Chunk, invalid};
+    use crate::archive::codec::{Chunk, invalid};
 
     const USUAL_LEVEL: u8 = 3;
 

@@ -6,10 +6,9 @@ use pakkit_saves::Json;
 use pakkit_saves::baba::{ID, Pack, Purpose, Save};
 
 use super::{Files, json_file, line, verbatim};
-use crate::error::{Error, Result};
+use crate::archive::Verification;
+use crate::base::{Error, Result, object};
 use crate::formats::starbound::damaged;
-use crate::json::object;
-use crate::verify::Verification;
 
 #[derive(Clone)]
 pub(super) struct Saves {

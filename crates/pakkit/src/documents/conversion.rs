@@ -6,9 +6,11 @@ use std::path::Path;
 use pakkit_saves::{Json, baba, sbvj01};
 
 use super::{Content, Document, DocumentFormat, json_file};
-use crate::error::{AtPath, Error, Result};
+use crate::archive::writer::{Notice, Review, Severity};
+use crate::base::{AtPath, Error, Remedy, Result};
 use crate::formats::starbound::damaged;
-use crate::write::{self, Notice, Review, Saved, Severity};
+use crate::write;
+use crate::write::Saved;
 
 /// A document in another format, with what that format drops, and not yet saved.
 ///
@@ -45,8 +47,10 @@ impl Document {
         match (&self.content, format) {
             (Content::Sokoban(levels), _) if format.is_sokoban() => levels.convert(format, review),
             (Content::Baba(saves), _) if saves.is_folder => {
-                Err(Error::refused("a save folder cannot become one file")
-                    .advise("convert each of its files, or use `pakkit export` for all of them"))
+                Err(Error::refused("a save folder cannot become one file").suggest(
+                    Remedy::Action("export"),
+                    "convert each of its files, or use {} for all of them",
+                ))
             }
             (Content::Baba(saves), DocumentFormat::BABA) => {
                 saves.files[0].save.to_bytes().map_err(damaged)
@@ -122,7 +126,7 @@ impl Conversion {
             Some(loss) => Err(Error::refused(format!(
                 "nothing was written, since something would be lost ({loss})"
             ))
-            .advise("pass --lossy to accept that")),
+            .suggest(Remedy::Use("lossy"), "{} to accept that")),
             None => Ok(()),
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use pakkit_saves::{baba, sbvj01};
 
-use crate::json::object;
+use crate::base::object;
 
 /// A format of documents. All of them can be read and written.
 ///

@@ -30,8 +30,8 @@ pub use format::DocumentFormat;
 pub use progress::Progress;
 pub(crate) use recognise::probe;
 
-use crate::error::Result;
-use crate::verify::Verification;
+use crate::archive::Verification;
+use crate::base::Result;
 
 /// A file format for moving pictures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,13 +109,13 @@ fn json_file(json: &pakkit_saves::Json) -> Vec<u8> {
 }
 
 /// A value that serialises as its own text, so that `1.0` and the order of keys stay as they are.
-fn verbatim(json: &pakkit_saves::Json) -> crate::Value {
-    crate::Value::Json(json.to_string())
+fn verbatim(json: &pakkit_saves::Json) -> crate::archive::Value {
+    crate::archive::Value::Json(json.to_string())
 }
 
 /// Writes one line that is safe for a terminal.
 fn line(f: &mut fmt::Formatter<'_>, text: impl fmt::Display) -> fmt::Result {
-    writeln!(f, "{}", crate::printable(&text.to_string().replace('\t', " ")))
+    writeln!(f, "{}", crate::base::printable(&text.to_string().replace('\t', " ")))
 }
 
 /// A number with its noun, which takes an `s` unless the number is 1.

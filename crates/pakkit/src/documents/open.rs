@@ -10,11 +10,10 @@ use super::recognise::{
     HEAD_LEN, SAMPLE_LEN, could_be_document, is_damaged_document, named_format, recognise,
 };
 use super::{Content, Document, DocumentFormat, baba, sokoban, starbound};
-use crate::archive::{Archive, Opener};
-use crate::entry::Kind;
-use crate::error::{AtPath, Error, ErrorKind, Result};
+use crate::archive::{Archive, Kind};
+use crate::base::{AtPath, Error, ErrorKind, Limits, Result};
 use crate::formats::starbound::damaged;
-use crate::limits::Limits;
+use crate::open::Opener;
 
 /// A document is held in memory, at several times its size.
 const MAX_SIZE: u64 = 32 << 20;
@@ -106,7 +105,7 @@ fn read(mut input: impl Read, size: u64, name: &str, limits: &Limits) -> Result<
 }
 
 fn read_folder(opener: &Opener, folder: &Path) -> Result<Option<Content>> {
-    opener.fence.check(folder)?;
+    opener.allowed_roots.check(folder)?;
     let mut names = Vec::new();
     for item in std::fs::read_dir(folder)? {
         let name = item?.file_name().into_string().unwrap_or_default();

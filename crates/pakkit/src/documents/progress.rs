@@ -9,7 +9,7 @@ use pakkit_saves::baba::Pack;
 use super::baba::{File, Saves, names, play_time};
 use super::starbound::summary;
 use super::{Content, Document, line};
-use crate::json::object;
+use crate::base::object;
 
 /// The difference between two saves of one game. The order of keys is none.
 ///

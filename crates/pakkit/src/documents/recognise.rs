@@ -7,7 +7,8 @@ use pakkit_saves::text::{Encoding, with_plain_line_ends};
 use pakkit_sokoban::{Collection, slc};
 
 use super::DocumentFormat;
-use crate::formats::{Match, Probe};
+use crate::archive::Probe;
+use crate::base::Match;
 
 /// How much of a file [`could_be_document`] needs.
 pub(super) const HEAD_LEN: u64 = 4 << 10;

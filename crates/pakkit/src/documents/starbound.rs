@@ -5,10 +5,9 @@ use std::fmt;
 use pakkit_saves::{Json, sbvj01};
 
 use super::{counted, line, verbatim};
-use crate::error::Result;
+use crate::archive::Verification;
+use crate::base::{Result, object};
 use crate::formats::starbound::damaged;
-use crate::json::object;
-use crate::verify::Verification;
 
 #[derive(Clone)]
 pub(super) struct Save {

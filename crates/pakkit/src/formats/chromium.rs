@@ -10,11 +10,8 @@
 //! There are no names, so an entry is named by its decimal id. Resources that the browser itself
 //! decompresses (gzip, Brotli) are given as they are stored.
 
-use super::{Fields, Handler, Info, Match, Probe};
-use crate::archive::{Index, Source};
-use crate::attributes::{Attribute, Domain, Role};
-use crate::entry::{Entry, Place};
-use crate::error::{Error, Result};
+use crate::archive::{Attribute, Domain, Entry, Handler, Index, Info, Place, Probe, Role, Source};
+use crate::base::{Error, Fields, Match, Result};
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&Chromium];
 

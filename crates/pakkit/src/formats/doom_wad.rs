@@ -11,13 +11,11 @@
 
 use std::sync::Arc;
 
-use super::{Fields, Handler, Info, Match, Probe, PutFields, Winner};
-use crate::archive::{Archive, Index, Source};
-use crate::attributes::{Attribute, Domain};
-use crate::entry::{Entry, Kind};
-use crate::error::Result;
-use crate::name::Name;
-use crate::write::{Draft, Review, Rules, Sink, Unframed, Writer};
+use crate::archive::writer::{Outline, Review, Rules, Sink, Unframed, Writer};
+use crate::archive::{
+    Archive, Attribute, Domain, Entry, Handler, Index, Info, Kind, Probe, Source, Winner,
+};
+use crate::base::{Fields, Match, Name, PutFields, Result};
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&DoomWad];
 
@@ -181,8 +179,8 @@ impl Writer for DoomWad {
         Rules { max_name: 8, record_len: RECORD_LEN as u64, ..Rules::ID_SOFTWARE }
     }
 
-    fn prepare(&self, draft: &mut Draft, review: &mut Review) {
-        for entry in draft.entries.iter().filter(|entry| !entry.established) {
+    fn prepare(&self, outline: &mut Outline, review: &mut Review) {
+        for entry in outline.entries.iter().filter(|entry| !entry.established) {
             if entry.name.as_bytes().iter().any(u8::is_ascii_lowercase) {
                 review.warning(&entry.name, "the original Doom finds only upper-case names");
             }

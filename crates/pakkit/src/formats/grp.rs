@@ -7,11 +7,9 @@
 //!
 //! Contents follow the directory in the same order, without gaps. A name may fill its field.
 
-use super::{Fields, Handler, Info, Match, Probe, PutFields, Winner};
-use crate::archive::{Archive, Index, Source};
-use crate::entry::Entry;
-use crate::error::Result;
-use crate::write::{Rules, Sink, Unframed, Writer};
+use crate::archive::writer::{Rules, Sink, Unframed, Writer};
+use crate::archive::{Archive, Entry, Handler, Index, Info, Probe, Source, Winner};
+use crate::base::{Fields, Match, PutFields, Result};
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&Grp];
 

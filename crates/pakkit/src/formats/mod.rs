@@ -1,18 +1,8 @@
 //! The pack formats, and the registry that lists them.
 
-mod fields;
-pub(crate) mod foreign;
-mod format;
-mod handler;
-mod probe;
+use crate::archive::Handler;
 
-pub(crate) use fields::{Fields, PutFields};
-pub use format::Format;
-pub(crate) use format::declared;
-pub(crate) use handler::{Checks, Handler, Info, Winner};
-pub use probe::Confidence;
-pub(crate) use probe::{Match, Probe, choose};
-
+mod choice;
 pub(crate) mod pkit;
 
 #[cfg(feature = "formats")]

@@ -10,14 +10,13 @@
 //! The directory may lie anywhere, and entries may share bytes. Engines need the NUL that ends a
 //! name, and read offsets as signed.
 
-use super::{Confidence, Fields, Handler, Info, Match, Probe, PutFields, foreign};
+use crate::archive::is_git_packfile;
 use crate::archive::parts::Neighbourhood;
-use crate::archive::{Archive, Index, Source};
+use crate::archive::writer::{Rules, Sink, Unframed, Writer};
+use crate::archive::{Archive, Entry, Handler, Index, Info, Place, Probe, Source};
+use crate::base::name::until_nul;
+use crate::base::{Confidence, Fields, Match, PutFields, Result};
 use crate::codecs::daikatana::DAIKATANA;
-use crate::entry::{Entry, Place};
-use crate::error::Result;
-use crate::name::until_nul;
-use crate::write::{Rules, Sink, Unframed, Writer};
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&QUAKE, &SIN, &HROT, &DAIKATANA_PAK];
 
@@ -164,7 +163,7 @@ impl Handler for Pak {
         }
         let fits = misfits(self).is_some();
         // Git's version number also reads as a directory at 32 or 48 MiB, so the records decide.
-        let is_git = foreign::is_git_packfile(&probe.head)
+        let is_git = is_git_packfile(&probe.head)
             && (misfits(self) != Some(0) || probe.head.get(8..12) == Some(&[0; 4]));
         // A text that begins with "PACKAGE" is no pack.
         let is_text = !fits

@@ -4,11 +4,9 @@
 
 use std::io::Read;
 
-use super::{Handler, Info, Match, Probe};
-use crate::archive::{Index, Source};
+use crate::archive::{Entry, Handler, Index, Info, Place, Probe, Source};
+use crate::base::{Match, Result};
 use crate::codecs::retro::re1::{LZW, Survey};
-use crate::entry::{Entry, Place};
-use crate::error::Result;
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&ResidentEvil];
 
@@ -32,7 +30,7 @@ fn holds_tim(head: &[u8]) -> bool {
         && matches!(start, [0x10, 0, 0, 0, ..0x10, 0, 0, 0])
 }
 
-fn start_of(head: &[u8], len: usize) -> crate::codecs::Input {
+fn start_of(head: &[u8], len: usize) -> crate::archive::codec::Input {
     Box::new(std::io::Cursor::new(head[..len.min(head.len())].to_vec()))
 }
 

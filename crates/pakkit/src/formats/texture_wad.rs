@@ -9,12 +9,9 @@
 //! attributes keep its other fields.
 
 use super::doom_wad::{HEADER_LEN, directory, probe_wad, wad_header};
-use super::{Handler, Info, Match, Probe, PutFields};
-use crate::archive::{Archive, Index, Source};
-use crate::attributes::Attribute;
-use crate::entry::Entry;
-use crate::error::Result;
-use crate::write::{Draft, Review, Rules, Sink, Unframed, Writer};
+use crate::archive::writer::{Outline, Review, Rules, Sink, Unframed, Writer};
+use crate::archive::{Archive, Attribute, Entry, Handler, Index, Info, Probe, Source};
+use crate::base::{Match, PutFields, Result};
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&WAD2, &WAD3];
 
@@ -100,8 +97,8 @@ impl Writer for TextureWad {
         }
     }
 
-    fn prepare(&self, draft: &mut Draft, _: &mut Review) {
-        for entry in draft
+    fn prepare(&self, outline: &mut Outline, _: &mut Review) {
+        for entry in outline
             .entries
             .iter_mut()
             .filter(|entry| entry.attributes.integer(self.lump_type).is_none())

@@ -5,11 +5,7 @@ use std::collections::BTreeMap;
 
 use super::{Engine, Game, Resolution};
 use crate::archive::Buffers;
-use crate::error::Error;
-use crate::job::Job;
-use crate::json::object;
-use crate::limits::Budget;
-use crate::parallel;
+use crate::base::{Budget, Error, Job, object, parallel};
 
 /// All the overridden paths of a game.
 #[derive(Clone, Debug)]

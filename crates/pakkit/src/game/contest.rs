@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::Game;
 use super::profiles::{Repeats, doom};
-use crate::entry::Entry;
+use crate::archive::Entry;
 
 /// One entry of one layer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

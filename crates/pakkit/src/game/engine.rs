@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::profiles::{PROFILES, Profile};
 use super::survey::Site;
-use crate::error::{AtPath, Error, Result};
+use crate::base::{AtPath, Error, Result};
 
 /// An engine whose rules for finding files are known.
 ///

@@ -5,10 +5,8 @@ use std::io::Read;
 use super::Game;
 use super::contest::Spot;
 use super::profiles::doom;
-use crate::archive::{Archive, Buffers};
-use crate::entry::Entry;
-use crate::error::{Error, Result};
-use crate::limits::Budget;
+use crate::archive::{Archive, Buffers, Entry};
+use crate::base::{Budget, Error, Result};
 
 impl Game {
     /// A copy that cannot be read, or not within the budget, is like no other.

@@ -5,17 +5,14 @@ use std::ops::Bound;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use super::lint::{self, Rule};
+use super::lint::Rule;
 use super::profiles::{Excess, Matching, doom};
 use super::survey::{Mount, Site, Survey};
-use super::{Game, Host};
+use super::{Game, Host, lint};
 use crate::archive::parts::Neighbourhood;
-use crate::archive::{Archive, Index, Origin, Source, folder_of};
-use crate::entry::Entry;
-use crate::error::{Error, Result};
-
-use crate::job::Job;
-use crate::parallel;
+use crate::archive::{Archive, Entry, Index, Origin, Source};
+use crate::base::platform::folder_of;
+use crate::base::{Error, Job, Result, parallel};
 
 pub(super) struct Layer {
     pub site: Site,
@@ -79,7 +76,7 @@ impl Unloaded {
 impl Game {
     pub(super) fn load(&mut self, survey: Survey, job: &Job) {
         // The rest are opened for each read. `diff` holds two games, and parts need files too.
-        let most_held_open = crate::platform::open_file_limit() / 4;
+        let most_held_open = crate::base::platform::open_file_limit() / 4;
         let Survey { mounts, unloaded, findings, mut claimed, .. } = survey;
         (self.unloaded, self.findings) = (unloaded, findings);
         let numbered: Vec<_> = mounts.iter().enumerate().collect();
@@ -126,11 +123,11 @@ impl Game {
         if site.is_folder || may_hold_open {
             return opener.open(path);
         }
-        opener.fence.check(path)?;
+        opener.allowed_roots.check(path)?;
         let mut index =
             Index::new(Source::reopening(path)?, path.display().to_string(), opener.limits);
         index.parts.neighbourhood =
-            Neighbourhood::Folder(folder_of(path).into(), opener.fence.clone());
+            Neighbourhood::Folder(folder_of(path).into(), opener.allowed_roots.clone());
         opener.read_index(index, Origin::None)
     }
 

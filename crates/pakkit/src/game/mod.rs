@@ -48,10 +48,9 @@ pub use lint::{Finding, Level, Lint, Rule, lint};
 pub use order::{Loaded, Order, Skipped};
 pub use which::{Candidate, Resolution};
 
-use crate::archive::{Archive, Opener, Origin};
-use crate::error::{AtPath, Error, Result};
-use crate::folder::FolderOptions;
-use crate::job::Job;
+use crate::archive::{Archive, Origin};
+use crate::base::{AtPath, Error, Job, Result};
+use crate::open::{FolderOptions, Opener};
 use layer::{Layer, Unloaded};
 use profiles::Profile;
 use survey::Survey;
@@ -86,7 +85,7 @@ impl Game {
         job: &Job,
     ) -> Result<Self> {
         let path = path.as_ref();
-        opener.fence.check(path)?;
+        opener.allowed_roots.check(path)?;
         let mut opener = opener.clone().folders(FolderOptions::verbatim().job(job.clone()));
         opener.format = None;
         let survey = Survey::of(path, launch, &opener).at_path(path)?;

@@ -2,8 +2,7 @@
 
 use super::{Engine, Game};
 use crate::archive::Archive;
-use crate::error::Error;
-use crate::json::object;
+use crate::base::{Error, object};
 
 /// Where an engine looks for a file, and where it does not.
 #[derive(Clone, Debug)]

@@ -7,9 +7,9 @@ use super::layer::{Tie, Unloaded};
 use super::lint::{Finding, Rule};
 use super::profiles::Profile;
 use super::{Host, Launch};
-use crate::archive::{Opener, folder_of};
-use crate::error::{AtPath, Error, ErrorKind, Result};
-use crate::name::Name;
+use crate::base::platform::folder_of;
+use crate::base::{AtPath, Error, ErrorKind, Name, Result};
+use crate::open::Opener;
 
 /// A file or folder of a game.
 #[derive(Clone)]

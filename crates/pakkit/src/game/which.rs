@@ -5,12 +5,8 @@ use std::borrow::Cow;
 use super::Game;
 use super::contest::Spot;
 use super::profiles::{Repeats, doom};
-use crate::archive::{Archive, Buffers};
-use crate::entry::Entry;
-use crate::error::{Error, ErrorKind, Result};
-use crate::json::object;
-use crate::limits::Budget;
-use crate::name::Name;
+use crate::archive::{Archive, Buffers, Entry};
+use crate::base::{Budget, Error, ErrorKind, Name, Result, object};
 
 /// One copy of a file.
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use crate::archive::read::EntryReader;
 use crate::archive::{Archive, Source, Window};
-use crate::error::Result;
+use crate::base::Result;
 
 /// A file from [`Mounts::open`](super::Mounts::open). It keeps its pack open by itself.
 ///

@@ -7,8 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use super::File;
 use super::layer::{Add, Layer};
 use crate::archive::Source;
-use crate::error::{AtPath, Error, Result};
-use crate::platform;
+use crate::base::{AtPath, Error, Result, platform};
 
 pub(super) struct Folder {
     /// Absolute and free of links.

@@ -8,9 +8,10 @@ use super::listed::Listed;
 use super::pkit::Pkit;
 use super::{File, path};
 use crate::archive::lookup::Likeness;
-use crate::archive::{Archive, Opener, Source};
-use crate::error::Result;
-use crate::name::without_root;
+use crate::archive::{Archive, Source};
+use crate::base::Result;
+use crate::base::name::without_root;
+use crate::open::Opener;
 
 /// Takes the name of something in a folder, and whether it is a folder itself.
 pub(super) type Add<'a> = &'a mut dyn FnMut(&[u8], bool);

@@ -2,9 +2,8 @@
 
 use super::File;
 use super::layer::{Add, Layer, SortedNames, has_same_case};
-use crate::archive::Archive;
-use crate::entry::{Entry, Kind};
-use crate::error::Result;
+use crate::archive::{Archive, Entry, Kind};
+use crate::base::Result;
 
 pub(super) struct Listed {
     archive: Archive,

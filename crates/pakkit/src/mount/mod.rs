@@ -52,8 +52,7 @@ pub use file::File;
 use layer::Layer;
 
 use crate::archive::{Archive, Source};
-use crate::error::{Error, ErrorKind, Result};
-use crate::name::Name;
+use crate::base::{Error, ErrorKind, Name, Result};
 
 /// Packs and folders seen as one tree, in which a later mount overrides the earlier ones.
 ///

@@ -3,13 +3,13 @@
 
 use super::File;
 use super::layer::{Add, Layer, SortedNames, has_same_case};
+use crate::archive::Source;
 use crate::archive::lookup::{Likeness, NameHasher};
 use crate::archive::source::BUFFER;
-use crate::archive::{Opener, Source};
-use crate::error::Result;
+use crate::base::name::same_when_folded;
+use crate::base::{Limits, Result};
 use crate::formats::pak::Table;
-use crate::limits::Limits;
-use crate::name::same_when_folded;
+use crate::open::Opener;
 
 pub(super) struct Pak {
     source: Source,

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::error::{Error, Result};
-use crate::name::Name;
+use crate::base::{Error, Name, Result};
 
 /// A path with single `/` between its steps and none at its ends. `\` counts as `/`.
 #[inline]

@@ -5,13 +5,10 @@ use pkit::layout::{Contents, SIGNATURE, STORED};
 use super::File;
 use super::layer::{Add, Layer, SortedNames, has_same_case};
 use crate::archive::read::WHOLE_LIMIT;
-use crate::archive::{Archive, Index, Opener, Origin, Source};
-use crate::checksum::Checksum;
-use crate::codecs::Codec;
-use crate::error::Result;
-use crate::formats::Format;
+use crate::archive::{Archive, Checksum, Codec, Format, Index, Origin, Source};
+use crate::base::{Limits, Result};
 use crate::formats::pkit::{ID, Pack, codec_of, to_entry};
-use crate::limits::Limits;
+use crate::open::Opener;
 
 pub(super) struct Pkit {
     pack: Pack,

@@ -2,12 +2,10 @@
 
 use std::fs::File;
 
-use super::save::{self, Target};
-use super::{Plan, Saved};
+use super::save::Target;
+use super::{Plan, Saved, save};
 use crate::archive::Source;
-use crate::error::{Error, Result};
-use crate::job::Job;
-use crate::platform;
+use crate::base::{Error, Job, Result, platform};
 
 pub(super) fn to_file(plan: &Plan, target: &Target, job: &Job) -> Result<Saved> {
     append_and_switch(plan, target, job).map_err(|error| error.in_file(&target.label))

@@ -2,16 +2,13 @@
 
 use std::path::Path;
 
-use super::{Plan, Review};
+use super::Plan;
 use crate::archive::lookup::{Likeness, Lookup, position_in};
-use crate::archive::{Archive, Origin, Source, no_such_entry};
-use crate::attributes::Attributes;
-use crate::codecs::Codec;
-use crate::entry::{Entry, Kind, Place};
-use crate::error::{AtPath, Error, Result};
-use crate::formats::{Format, declared};
-use crate::limits::Limits;
-use crate::name::Name;
+use crate::archive::writer::{Encoding, Review};
+use crate::archive::{
+    Archive, Attributes, Entry, Format, Kind, Origin, Place, Source, declared, no_such_entry,
+};
+use crate::base::{AtPath, Error, Limits, Name, Result};
 
 /// An archive in the making: new, converted, or an edit of one that exists.
 ///
@@ -43,15 +40,6 @@ pub struct Draft {
     /// What was noticed while the entries were gathered.
     pub(crate) review: Review,
     lookup: Option<Lookup>,
-}
-
-/// How contents are compressed.
-#[derive(Clone, Copy)]
-pub(super) struct Encoding {
-    pub codec: Option<&'static Codec>,
-    pub level: Option<u8>,
-    /// Entries that come from the same format are copied as they are stored.
-    pub keeps_stored_bytes: bool,
 }
 
 impl Draft {
@@ -155,6 +143,27 @@ impl Draft {
         Ok(())
     }
 
+    /// Gives new contents to the entry at a position among [`entries`](Self::entries).
+    pub fn set_contents_at(&mut self, position: usize, contents: Source) -> Result<()> {
+        let at = self.record_at(position)?;
+        self.replace(at, Entry::detached("", contents));
+        Ok(())
+    }
+
+    /// Renames the entry at a position, as [`rename`](Self::rename) does.
+    pub fn rename_at(&mut self, position: usize, new_name: impl Into<Name>) -> Result<()> {
+        self.rename_record(self.record_at(position)?, new_name.into())
+    }
+
+    /// Moves the entry at position `from` to position `to`. Those between move up or down by one.
+    pub fn move_entry(&mut self, from: usize, to: usize) -> Result<()> {
+        let (from, to) = (self.record_at(from)?, self.record_at(to)?);
+        let entry = self.entries.remove(from);
+        self.entries.insert(to, entry);
+        self.lookup = None;
+        Ok(())
+    }
+
     /// The entries so far, in the order that positions count.
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.entries.iter().filter(|entry| entry.kind != Kind::Folder)
@@ -194,7 +203,11 @@ impl Draft {
     /// Renames the entry at `address`, which is a name or a position such as `#17`. It keeps its
     /// place. A name that another entry has is refused.
     pub fn rename(&mut self, address: impl AsRef<[u8]>, new_name: impl Into<Name>) -> Result<()> {
-        let (at, mut new_name) = (self.resolve(address.as_ref())?, new_name.into());
+        let at = self.resolve(address.as_ref())?;
+        self.rename_record(at, new_name.into())
+    }
+
+    fn rename_record(&mut self, at: usize, mut new_name: Name) -> Result<()> {
         if let Some((group, name)) = self.split_group(&new_name)
             && self.entries[at].group == self.entries[group].group
         {
@@ -294,7 +307,7 @@ impl Draft {
 
     /// Gives the entry at `at` the contents of `new`. It keeps its name, and the attributes that
     /// do not describe the old contents.
-    pub(super) fn replace(&mut self, at: usize, new: Entry) {
+    fn replace(&mut self, at: usize, new: Entry) {
         let old = self.entries[at].clone();
         let mut attributes = old.attributes;
         attributes.retain(|attribute, _| !attribute.is_tied_to_contents);
@@ -348,14 +361,21 @@ impl Draft {
         )
     }
 
-    pub(super) fn resolve(&mut self, address: &[u8]) -> Result<usize> {
-        let found = match position_in(address) {
-            Some(position) => (0..self.entries.len())
-                .filter(|&at| self.entries[at].kind != Kind::Folder)
-                .nth(position),
-            None => self.find(address).or_else(|| self.find(Name::unescape(address).as_bytes())),
-        };
+    fn resolve(&mut self, address: &[u8]) -> Result<usize> {
+        if let Some(position) = position_in(address) {
+            return self.record_at(position);
+        }
+        let found = self.find(address).or_else(|| self.find(Name::unescape(address).as_bytes()));
         found.ok_or_else(|| self.blame(no_such_entry(address)))
+    }
+
+    /// Where the entry at a position lies among the records, which include those of folders.
+    fn record_at(&self, position: usize) -> Result<usize> {
+        let mut entries =
+            (0..self.entries.len()).filter(|&at| self.entries[at].kind != Kind::Folder);
+        entries
+            .nth(position)
+            .ok_or_else(|| self.blame(no_such_entry(format!("#{position}").as_bytes())))
     }
 
     fn blame(&self, error: Error) -> Error {

@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use super::draft::Encoding;
-use super::{Draft, Notice, Saved, Severity, append, save};
-use crate::archive::{Archive, Origin, Source};
-use crate::error::{Error, Result};
-use crate::formats::Format;
-use crate::job::Job;
+use super::{Draft, Saved, append, save};
+use crate::archive::writer::{Encoding, Notice, Outline, Severity};
+use crate::archive::{Archive, Format, Origin, Source};
+use crate::base::{Error, Job, Remedy, Result};
 
 /// What saving a [`Draft`] would do. However a save ends, the old file or the new one is whole.
 ///
@@ -32,19 +30,18 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub(super) fn new(mut draft: Draft) -> Self {
-        let mut review = std::mem::take(&mut draft.review);
-        let writer = draft
-            .format
-            .writer()
-            .inspect_err(|error| review.violation(None, error.to_string()))
-            .ok();
+    pub(super) fn new(draft: Draft) -> Self {
+        let Draft { format, attributes, entries, is_from_folder, original, .. } = draft;
+        let Draft { encoding, limits, mut review, .. } = draft;
+        let mut outline = Outline { format, attributes, entries, is_from_folder, original };
+        let writer =
+            format.writer().inspect_err(|error| review.violation(None, error.to_string())).ok();
         if let Some(writer) = writer {
-            review.drop_unfit_entries(&mut draft, &writer.rules());
-            writer.prepare(&mut draft, &mut review);
-            review.drop_unfit_attributes(&mut draft);
+            review.drop_unfit_entries(&mut outline, &writer.rules());
+            writer.prepare(&mut outline, &mut review);
+            review.drop_unfit_attributes(&mut outline);
         }
-        let Draft { format, attributes, entries, original, encoding, limits, .. } = draft;
+        let Outline { attributes, entries, original, .. } = outline;
         let label = original.as_ref().map_or("the new archive", Archive::label);
         let mut index = Archive::gather(label.into(), limits, entries);
         index.attributes = attributes;
@@ -103,7 +100,7 @@ impl Plan {
                 "nothing was written, since something would be lost ({})",
                 self.first_of(losses)
             ))
-            .advise("pass --lossy to accept that"),
+            .suggest(Remedy::Use("lossy"), "{} to accept that"),
             (violations, _) => Error::refused(format!(
                 "nothing was written, since this does not fit {title} ({})",
                 self.first_of(violations)
@@ -164,7 +161,7 @@ impl Plan {
         let original = self.checked_original()?;
         let refuse = |cause: String| {
             Error::refused(cause)
-                .advise("save it the usual way, without --append")
+                .suggest(Remedy::Setting("append"), "save it the usual way, without {}")
                 .in_file(original.label())
         };
         match original.origin() {

@@ -4,16 +4,14 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::sink::{Settings, Written};
-use super::{Draft, Plan, Sink, Stamp};
+use super::{Draft, Plan};
 use crate::archive::parts::find_on_disk;
-use crate::archive::{Archive, Index, Opener, Origin, Source, folder_of};
-use crate::entry::Entry;
-use crate::error::{AtPath, Error, Result};
-use crate::job::Job;
-use crate::name::Name;
-use crate::platform;
-use crate::temporary::{Temporary, uninterrupted};
+use crate::archive::writer::Sink;
+use crate::archive::writer::sink::{Settings, Written};
+use crate::archive::{Archive, Entry, Index, Origin, Source, Stamp};
+use crate::base::platform::folder_of;
+use crate::base::temporary::{Temporary, uninterrupted};
+use crate::base::{AtPath, Error, Job, Name, Result, platform};
 
 /// What a save wrote.
 #[derive(Clone, Debug)]
@@ -65,12 +63,7 @@ impl Target {
     pub fn for_new_file(plan: &Plan, path: &Path) -> Result<Self> {
         plan.check().at_path(path)?;
         let mut target = Self::at(path, plan.may_overwrite)?;
-        // Only formats that split can own parts, and a failed look costs nothing but old parts.
-        if plan.format.writer()?.rules().can_split
-            && let Ok(old) = Opener::new().format(plan.format).open(&target.path)
-        {
-            target.old_parts = old.index().parts.owned.clone();
-        }
+        target.old_parts = plan.format.parts_of(&target.path);
         Ok(target)
     }
 }
@@ -210,8 +203,7 @@ pub(super) fn to_nameless_file(plan: &Plan, job: &Job) -> Result<Source> {
 pub(super) fn into_parent(plan: &Plan, parent: &Archive, index: usize, job: &Job) -> Result<Saved> {
     let mut outer = Draft::edit(parent)?;
     let source = to_nameless_file(plan, job)?;
-    let at = outer.resolve(format!("#{index}").as_bytes())?;
-    outer.replace(at, Entry::detached("", source));
+    outer.set_contents_at(index, source)?;
     outer.plan().save(job)
 }
 
@@ -242,7 +234,7 @@ pub(super) fn write(
 /// Reads the new file's index back, and fails unless it lists just what was planned.
 pub(super) fn confirm(plan: &Plan, source: Source, label: &str) -> Result<()> {
     let index = Index::new(source, label.into(), *plan.archive.limits());
-    let found = Opener::new().format(plan.format).read_index(index, Origin::None)?;
+    let found = Archive::read_as(plan.format, index, Origin::None)?;
     let (planned, listed) = (plan.archive.entries(), found.entries());
     let differs = |(planned, listed): &(&Entry, &Entry)| {
         planned.name != listed.name || planned.size != listed.size || listed.problem().is_some()

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::codecs::{Input, invalid, next_byte};
+use crate::archive::codec::{Input, invalid, next_byte};
 
 /// Takes each byte's bits from the lowest up.
 pub(super) type LowFirst = Bits<false>;

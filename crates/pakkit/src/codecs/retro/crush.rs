@@ -5,7 +5,7 @@ use std::io;
 
 use super::bits::LowFirst;
 use super::dictionary::{Dictionary, take_code};
-use crate::codecs::{Input, Step};
+use crate::archive::codec::{Input, Step};
 
 const END: u16 = 256;
 const FIRST_STRING: u16 = 257;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::codecs::invalid;
+use crate::archive::codec::invalid;
 
 /// The parent of a single byte.
 pub(super) const NO_PARENT: u16 = u16::MAX;

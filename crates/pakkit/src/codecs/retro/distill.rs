@@ -4,7 +4,7 @@
 use std::io;
 
 use super::bits::LowFirst;
-use crate::codecs::{Input, Step, invalid};
+use crate::archive::codec::{Input, Step, invalid};
 
 const END: u16 = 256;
 const MOST_BRANCHES: u16 = 628;

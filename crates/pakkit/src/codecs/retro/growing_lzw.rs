@@ -4,7 +4,7 @@ use std::io;
 
 use super::bits::LowFirst;
 use super::dictionary::{Dictionary, take_code};
-use crate::codecs::{Input, Step, invalid};
+use crate::archive::codec::{Input, Step, invalid};
 
 const CLEAR: u16 = 256;
 const FIRST_STRING: u16 = 257;

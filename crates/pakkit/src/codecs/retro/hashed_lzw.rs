@@ -4,7 +4,7 @@ use std::io;
 
 use super::bits::HighFirst;
 use super::dictionary::{Dictionary, Link};
-use crate::codecs::{Input, Step};
+use crate::archive::codec::{Input, Step};
 
 const SLOTS: u16 = 4096;
 

@@ -12,7 +12,8 @@ mod squeeze;
 
 use std::io::{self, BufReader};
 
-use super::{Codec, Decoder, Step, Stepwise, next_byte};
+use crate::archive::Codec;
+use crate::archive::codec::{Decoder, Step, Stepwise, next_byte};
 use crush::Crush;
 use distill::Distill;
 use growing_lzw::GrowingLzw;

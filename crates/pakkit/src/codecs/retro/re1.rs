@@ -4,7 +4,8 @@ use std::io;
 
 use super::bits::HighFirst;
 use super::dictionary::{Dictionary, take_code, undefined};
-use crate::codecs::{Codec, Input, Step, Stepwise, invalid};
+use crate::archive::Codec;
+use crate::archive::codec::{Input, Step, Stepwise, invalid};
 
 pub(crate) static LZW: Codec = Codec::decoding("lzw", |input| {
     let dictionary = Dictionary::of_bytes(CODES);

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead};
 
 use super::bits::ends_early;
-use crate::codecs::{Step, invalid, next_byte};
+use crate::archive::codec::{Step, invalid, next_byte};
 
 const ESCAPE: u8 = 0x90;
 

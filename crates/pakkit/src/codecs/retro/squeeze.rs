@@ -3,7 +3,7 @@
 use std::io;
 
 use super::bits::LowFirst;
-use crate::codecs::{Input, Step, invalid};
+use crate::archive::codec::{Input, Step, invalid};
 
 const END: i16 = 256;
 

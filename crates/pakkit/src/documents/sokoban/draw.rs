@@ -4,8 +4,8 @@ use pakkit_assets::{Image, Palette};
 use pakkit_sokoban::{Board, Game, Ground, Level};
 
 use super::{Levels, play};
+use crate::base::{Error, ErrorKind, Result};
 use crate::documents::{Animation, Files};
-use crate::error::{Error, ErrorKind, Result};
 
 /// The side of a square in pixels, unless the picture's side would then pass `MAX_SIDE`.
 const TILE: usize = 32;

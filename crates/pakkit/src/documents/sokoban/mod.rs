@@ -10,10 +10,10 @@ use pakkit_sokoban::{Collection, Level, MoveList, Outcome, Replay, Role, slc, te
 
 use super::DocumentFormat;
 use super::recognise::text_format;
-use crate::error::{Error, ErrorKind, Result};
+use crate::archive::Verification;
+use crate::archive::writer::Review;
+use crate::base::{Error, ErrorKind, Result};
 use crate::formats::starbound::damaged;
-use crate::verify::Verification;
-use crate::write::Review;
 
 #[derive(Clone)]
 pub(super) struct Levels {

@@ -6,8 +6,8 @@ use pakkit_sokoban::{Label, Level, Outcome, Role};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Levels, Played, play, quoted};
+use crate::base::object;
 use crate::documents::{counted, line};
-use crate::json::object;
 
 impl fmt::Display for Levels {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

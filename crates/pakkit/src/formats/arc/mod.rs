@@ -10,14 +10,13 @@
 
 mod trailer;
 
-use super::{Fields, Handler, Info, Match, Probe, dos_time};
-use crate::archive::{Index, Source, Window};
-use crate::attributes::{COMMENT, MTIME};
-use crate::checksum::Checksum;
-use crate::codecs::{Codec, retro};
-use crate::entry::{Entry, Kind, Place};
-use crate::error::{Error, Result};
-use crate::name::Name;
+use super::dos_time;
+use crate::archive::{
+    COMMENT, Checksum, Codec, Entry, Handler, Index, Info, Kind, MTIME, Place, Probe, Source,
+    Window,
+};
+use crate::base::{Error, Fields, Match, Name, Result};
+use crate::codecs::retro;
 use trailer::Trailer;
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&Arc];
@@ -197,7 +196,7 @@ impl Handler for Arc {
         let (mut members, mut trailer) = (Vec::new(), Trailer::default());
         match walk(source, index, &mut members).and_then(|end| trailer.read(source, end)) {
             Ok(()) => {}
-            Err(error) if members.is_empty() || error.kind() == crate::ErrorKind::Limit => {
+            Err(error) if members.is_empty() || error.kind() == crate::base::ErrorKind::Limit => {
                 return Err(error);
             }
             Err(error) => index.report(error),

@@ -11,9 +11,7 @@
 use std::collections::HashMap;
 
 use crate::archive::{Source, Window};
-use crate::error::{Error, Result};
-use crate::formats::Fields;
-use crate::name::Name;
+use crate::base::{Error, Fields, Name, Result};
 
 const RECORD_MARK: u8 = 0xFE;
 const REMARK: u8 = 1;

@@ -9,10 +9,8 @@
 use super::packing::{BLOCKS, PLAIN, Packed, WHOLE};
 use super::shelf::Shelf;
 use super::{LOCATOR, TYPE, file_name};
-use crate::archive::{Index, Source};
-use crate::error::Result;
-use crate::formats::{Fields, Handler, Info, Match, Probe};
-use crate::limits::Limits;
+use crate::archive::{Handler, Index, Info, Probe, Source};
+use crate::base::{Fields, Limits, Match, Result};
 
 const HEADER_LEN: u64 = 20;
 

@@ -14,12 +14,11 @@ use std::collections::HashMap;
 use super::bif::Resource;
 use super::shelf::Shelf;
 use super::{LOCATOR, TILESET, TYPE, file_name};
-use crate::archive::{Archive, Index, Locator, Source, Stored, Window};
-use crate::attributes::{Attribute, Role};
-use crate::entry::{Entry, Place};
-use crate::error::{Error, ErrorKind, Result};
-use crate::formats::{Fields, Handler, Info, Match, Probe, Winner};
-use crate::name::Name;
+use crate::archive::{
+    Archive, Attribute, Entry, Handler, Index, Info, Locator, Place, Probe, Role, Source, Stored,
+    Window, Winner,
+};
+use crate::base::{Error, ErrorKind, Fields, Match, Name, Result};
 
 const SIGNATURE: &str = "KEY V1  ";
 const HEADER_LEN: u64 = 24;

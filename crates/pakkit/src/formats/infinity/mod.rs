@@ -8,8 +8,7 @@ mod key;
 mod packing;
 mod shelf;
 
-use super::Handler;
-use crate::attributes::{Attribute, Role};
+use crate::archive::{Attribute, Handler, Role};
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&key::Key, &bif::Bif];
 

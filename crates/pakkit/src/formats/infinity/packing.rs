@@ -9,10 +9,9 @@
 use std::io::{self, Read};
 
 use crate::archive::Source;
+use crate::archive::codec::{Decoder, invalid};
+use crate::base::{Error, Fields, Result};
 use crate::codecs::deflate::ZLIB;
-use crate::codecs::{Decoder, invalid};
-use crate::error::{Error, Result};
-use crate::formats::Fields;
 
 pub(super) const PLAIN: &str = "BIFFV1  ";
 pub(super) const WHOLE: &str = "BIF V1.0";

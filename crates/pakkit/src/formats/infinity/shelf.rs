@@ -6,15 +6,12 @@ use std::sync::{Mutex, OnceLock};
 
 use super::bif::{Resource, resources};
 use super::packing::Packed;
+use crate::archive::codec::invalid;
 use crate::archive::source::BUFFER;
-use crate::archive::{Archive, Locator, Piece, Source, Stored, Window};
+use crate::archive::{Archive, Entry, Locator, Piece, Place, Source, Stored, Window};
+use crate::base::parallel::lock;
+use crate::base::{AtPath, Error, Limits, Name, Result};
 use crate::codecs::deflate::ZLIB;
-use crate::codecs::invalid;
-use crate::entry::{Entry, Place};
-use crate::error::{AtPath, Error, Result};
-use crate::limits::Limits;
-use crate::name::Name;
-use crate::parallel::lock;
 
 #[derive(Default)]
 pub(super) struct Shelf {

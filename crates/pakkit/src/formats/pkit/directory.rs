@@ -2,8 +2,8 @@
 
 use pkit::layout::{self, Contents, Key, LINK_UNIT, Record, SLOT_LEN};
 
-use crate::entry::Entry;
-use crate::error::{Error, Result};
+use crate::archive::Entry;
+use crate::base::{Error, Result};
 
 /// All that the names alone decide, which includes the length.
 pub(super) struct Directory<'a> {

@@ -8,14 +8,13 @@ mod write;
 use pkit::layout::{self, MAX_ALIGNMENT, SIGNATURE};
 pub(crate) use read::{Pack, codec_of, to_entry};
 
-use super::{Checks, Handler, Info, Match, Probe};
-use crate::archive::{Archive, Index, Source};
-use crate::attributes::{Attribute, Role};
-use crate::codecs::Codec;
+use crate::archive::writer::Writer;
+use crate::archive::{
+    Archive, Attribute, Checks, Codec, Handler, Index, Info, Probe, Role, Source,
+};
+use crate::base::{Match, Result};
 use crate::codecs::lz4::LZ4;
 use crate::codecs::zstd::ZSTD;
-use crate::error::Result;
-use crate::write::Writer;
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&Pkit];
 

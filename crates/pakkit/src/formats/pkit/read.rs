@@ -5,12 +5,8 @@ use std::borrow::Cow;
 use pkit::layout::{Contents, Found, Header, Records, STORED};
 
 use super::METHODS;
-use crate::archive::{Index, Source};
-use crate::checksum::Checksum;
-use crate::codecs::Codec;
-use crate::entry::{Entry, Place};
-use crate::error::{Error, Result};
-use crate::name::Name;
+use crate::archive::{Checksum, Codec, Entry, Index, Place, Source};
+use crate::base::{Error, Name, Remedy, Result};
 
 const RESTORE: &str = "restore the pack from another copy";
 const UPGRADE: &str = "read it with a newer pakkit";
@@ -113,7 +109,7 @@ impl Pack {
         } else if crc32fast::hash(&directory) != directory_crc32 {
             index.report(
                 Error::damaged("the directory fails its checksum, though every record is sound")
-                    .advise("`pakkit convert --lossy` makes a sound copy")
+                    .suggest(Remedy::Action("convert --lossy"), "{} makes a sound copy")
                     .at(directory_offset),
             );
         }
@@ -134,7 +130,7 @@ impl Pack {
                 continue;
             };
             return Err(Error::damaged(fault)
-                .advise("`pakkit convert` makes a sound copy")
+                .suggest(Remedy::Action("convert"), "{} makes a sound copy")
                 .in_entry(&record.name.into()));
         }
         Ok(())

@@ -1,11 +1,8 @@
 //! Finding entries with identical contents: by size, then by checksum, then byte by byte.
 
 use crate::archive::source::BUFFER;
-use crate::archive::{Archive, Buffers};
-use crate::checksum::Checksum;
-use crate::entry::{Entry, Place};
-use crate::error::Result;
-use crate::parallel;
+use crate::archive::{Archive, Buffers, Checksum, Entry, Place};
+use crate::base::{Result, parallel};
 
 /// How many different contents with one size and checksum are told apart. Chance makes two at
 /// most, and the limit keeps forged checksums from costing a comparison for every pair.

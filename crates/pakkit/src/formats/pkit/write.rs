@@ -4,13 +4,11 @@ use pkit::layout::{Contents, Header, LINK_UNIT, MAX_NAME, STORED};
 
 use super::directory::Directory;
 use super::{ALIGNMENT, METHODS, Pkit, USUAL_ALIGNMENT, twins};
-use crate::archive::Archive;
-use crate::attributes::Attributes;
-use crate::codecs::Codec;
+use crate::archive::writer::{Alphabet, Body, Framing, Outline, Review, Rules, Sink, Writer};
+use crate::archive::{Archive, Attributes, Codec};
+use crate::base::{Error, Remedy, Result};
 use crate::codecs::lz4::LZ4;
 use crate::codecs::zstd::ZSTD;
-use crate::error::{Error, Result};
-use crate::write::{Alphabet, Body, Draft, Framing, Review, Rules, Sink, Writer};
 
 /// LZ4 comes first: it decodes faster than a disk delivers, and the `pkit` crate reads it unaided.
 static CODECS: [&Codec; 2] = [&LZ4, &ZSTD];
@@ -28,8 +26,8 @@ impl Writer for Pkit {
         }
     }
 
-    fn prepare(&self, draft: &mut Draft, review: &mut Review) {
-        let alignment = alignment(&draft.attributes);
+    fn prepare(&self, outline: &mut Outline, review: &mut Review) {
+        let alignment = alignment(&outline.attributes);
         if !alignment.is_power_of_two() {
             let next = alignment.next_power_of_two();
             review.violation(
@@ -37,7 +35,7 @@ impl Writer for Pkit {
                 format!("the alignment {alignment} is no power of two; try {next}"),
             );
         }
-        draft.attributes.set_integer(&ALIGNMENT, alignment);
+        outline.attributes.set_integer(&ALIGNMENT, alignment);
     }
 
     fn write(&self, archive: &Archive, sink: &mut Sink) -> Result<()> {
@@ -58,7 +56,7 @@ impl Writer for Pkit {
         let bodies = sink.put_entries(archive, &unique, &Summed { alignment })?;
         if bodies.iter().any(|body| !body.offset.is_multiple_of(alignment.into())) {
             return Err(Error::refused("the entries that stay in place lack this alignment")
-                .advise("save it without --append"));
+                .suggest(Remedy::Setting("append"), "save it without {}"));
         }
 
         let bytes = directory.to_bytes(|at| {

@@ -3,13 +3,9 @@
 use pakkit_saves::Json;
 
 use super::damaged;
-use crate::archive::{Archive, Origin};
-use crate::attributes::{Attribute, Attributes, Domain, Role, Value};
-use crate::entry::{Entry, Kind};
-use crate::error::{Error, ErrorKind, Result};
-use crate::limits::Limits;
-use crate::name::Name;
-use crate::write::{Draft, Review};
+use crate::archive::writer::{Outline, Review};
+use crate::archive::{Archive, Attribute, Attributes, Domain, Entry, Kind, Origin, Role, Value};
+use crate::base::{Error, ErrorKind, Limits, Name, Result};
 
 /// Strict JSON on one line. A pak whose metadata is empty does not have it.
 pub(super) static METADATA: Attribute =
@@ -78,12 +74,12 @@ pub(super) fn sidecar(archive: &Archive) -> Option<(Name, Vec<u8>)> {
 
 /// Turns a metadata file among the new entries into the attribute, however it got there: from a
 /// folder, from another format, or added by name. An entry that a pak already held stays one.
-pub(super) fn gather(draft: &mut Draft, review: &mut Review) {
+pub(super) fn gather(outline: &mut Outline, review: &mut Review) {
     let is_new_file = |entry: &mut Entry| !entry.established && is_file(entry);
-    let mut files: Vec<Entry> = draft.entries.extract_if(.., is_new_file).collect();
+    let mut files: Vec<Entry> = outline.entries.extract_if(.., is_new_file).collect();
     files.sort_by_key(rank);
     // A folder has no such attribute of its own, so this one was asked for.
-    let is_overridden = draft.is_from_folder && draft.attributes.get(METADATA.key).is_some();
+    let is_overridden = outline.is_from_folder && outline.attributes.get(METADATA.key).is_some();
     let mut files = files.iter();
     let chosen = if is_overridden { None } else { files.next() };
     let name = chosen.map_or_else(|| METADATA.key.into(), |file| file.name.clone());
@@ -95,12 +91,12 @@ pub(super) fn gather(draft: &mut Draft, review: &mut Review) {
             let index = Archive::gather(name.to_string(), Limits::default(), Vec::new());
             read(&Archive::new(index, None, Origin::None), file)
         }
-        None => get(&draft.attributes),
+        None => get(&outline.attributes),
     };
     match json {
         Ok(json) => {
             misfits(&json).for_each(|misfit| review.warning(&name, misfit));
-            set(&mut draft.attributes, json);
+            set(&mut outline.attributes, json);
         }
         Err(error) => review.violation(&name, error.to_string()),
     }

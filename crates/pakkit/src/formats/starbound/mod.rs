@@ -16,12 +16,10 @@ use std::io::{BufReader, Read, Seek, SeekFrom};
 use pakkit_saves::Json;
 use pakkit_saves::binary::{self, Reader};
 
-use super::{Handler, Info, Match, Probe};
-use crate::archive::{Archive, Index, Source};
-use crate::entry::Entry;
-use crate::error::{Error, Result};
-use crate::name::{Name, without_root};
-use crate::write::{Alphabet, Draft, Review, Rules, Sink, Unframed, Writer};
+use crate::archive::writer::{Alphabet, Outline, Review, Rules, Sink, Unframed, Writer};
+use crate::archive::{Archive, Entry, Handler, Index, Info, Probe, Source};
+use crate::base::name::without_root;
+use crate::base::{Error, Match, Name, Result};
 use metadata::METADATA;
 pub(crate) use metadata::metadata_of;
 
@@ -129,15 +127,15 @@ impl Writer for Starbound {
         Rules { alphabet: Alphabet::Utf8, allows_repeats: false, ..Rules::OPEN }
     }
 
-    fn prepare(&self, draft: &mut Draft, review: &mut Review) {
-        for entry in draft.entries.iter_mut().filter(|entry| !entry.established) {
+    fn prepare(&self, outline: &mut Outline, review: &mut Review) {
+        for entry in outline.entries.iter_mut().filter(|entry| !entry.established) {
             entry.name = without_root(entry.name.as_bytes()).into();
             if let Some(obstacle) = obstacle_in(&entry.name.to_text()) {
                 let message = format!("the game cannot ask for a path with {obstacle}; rename it");
                 review.warning(&entry.name, message);
             }
         }
-        metadata::gather(draft, review);
+        metadata::gather(outline, review);
     }
 
     fn write(&self, archive: &Archive, sink: &mut Sink) -> Result<()> {

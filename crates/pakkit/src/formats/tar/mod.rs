@@ -11,15 +11,13 @@ use std::io::Read;
 
 use ::tar::Header;
 
-use super::{Handler, Info, Match, Probe, Winner};
-use crate::archive::{Index, Source};
-use crate::attributes::{Attribute, LINK, MODE, MTIME, Role};
-use crate::codecs::Codec;
+use crate::archive::writer::Writer;
+use crate::archive::{
+    Attribute, Codec, Handler, Index, Info, Kind, LINK, MODE, MTIME, Probe, Role, Source, Winner,
+};
+use crate::base::{Match, Result};
 use crate::codecs::deflate::GZIP;
 use crate::codecs::zstd::ZSTD;
-use crate::entry::Kind;
-use crate::error::Result;
-use crate::write::Writer;
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&Tar];
 

@@ -4,11 +4,8 @@ use ::tar::{EntryType, Header, PaxExtensions};
 use foldhash::HashMap;
 
 use super::{BLOCK, DEVICE, GID, GROUP, PAX, TYPE, UID, USER, is_header, usual_mode};
-use crate::archive::{Index, Source, Window};
-use crate::attributes::{LINK, MODE, MTIME};
-use crate::entry::{Entry, Kind, Place};
-use crate::error::{Error, ErrorKind, Result};
-use crate::name::Name;
+use crate::archive::{Entry, Index, Kind, LINK, MODE, MTIME, Place, Source, Window};
+use crate::base::{Error, ErrorKind, Name, Result};
 
 const LONGEST_EXTENSION: u64 = 1 << 20;
 

@@ -3,11 +3,9 @@
 use ::tar::{EntryType, Header};
 
 use super::{BLOCK, DEVICE, GID, GROUP, PAX, TYPE, Tar, UID, USER, usual_mode};
-use crate::archive::Archive;
-use crate::attributes::{LINK, MODE, MTIME};
-use crate::entry::{Entry, Kind};
-use crate::error::Result;
-use crate::write::{Alphabet, Body, Framing, Rules, Sink, Writer};
+use crate::archive::writer::{Alphabet, Body, Framing, Rules, Sink, Writer};
+use crate::archive::{Archive, Entry, Kind, LINK, MODE, MTIME};
+use crate::base::Result;
 
 const LARGEST_SHORT_FIELD: i64 = 0o7_777_777;
 const LARGEST_LONG_FIELD: i64 = 0o77_777_777_777;

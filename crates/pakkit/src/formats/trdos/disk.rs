@@ -15,7 +15,7 @@ use std::ops::Range;
 use super::file::Record;
 use super::{MAX_FILES, SECTOR};
 use crate::archive::Source;
-use crate::error::{Error, Result};
+use crate::base::{Error, Remedy, Result};
 
 pub const SECTORS_PER_TRACK: usize = 16;
 pub const SLOT_LEN: usize = 16;
@@ -98,7 +98,7 @@ impl Disk {
     pub fn read(source: &Source) -> Result<Self> {
         if source.len() > MAX_LEN as u64 {
             return Err(Error::damaged(format!("a TR-DOS disk has {MAX_LEN} bytes at most"))
-                .advise("`pakkit identify` says what the file is"));
+                .suggest(Remedy::Action("identify"), "{} says what the file is"));
         }
         source.read("the catalogue", 0, source.len().max(SYSTEM_LEN as u64)).map(Self::of)
     }

@@ -9,12 +9,8 @@
 //! After a BASIC program, and outside its length, may come `80 AA` and a u16 autostart line.
 
 use super::{AUTOSTART, PROGRAM_LENGTH, SECTOR, SECTORS, SLACK, START, STATED_LENGTH, TAIL};
-use crate::archive::Archive;
-use crate::attributes::Attribute;
-use crate::entry::{Entry, Place};
-use crate::error::{Error, Result};
-use crate::formats::PutFields;
-use crate::name::Name;
+use crate::archive::{Archive, Attribute, Entry, Place};
+use crate::base::{Error, Name, PutFields, Result};
 
 pub const NAME_WIDTH: usize = 8;
 pub const BASIC: u8 = b'B';

@@ -7,12 +7,11 @@
 //! Some tools swap the two bytes of the size, get the checksum wrong, or leave off the padding
 //! of the last sector.
 
-use super::file::{self, NAME_WIDTH, Record};
-use super::{MAX_SECTORS, RULES, SECTOR, prepare};
-use crate::archive::{Archive, Index, Source};
-use crate::error::{Error, Result};
-use crate::formats::{Checks, Fields, Handler, Info, Match, Probe};
-use crate::write::{Draft, Review, Rules, Sink, Writer};
+use super::file::{NAME_WIDTH, Record};
+use super::{MAX_SECTORS, RULES, SECTOR, file, prepare};
+use crate::archive::writer::{Outline, Review, Rules, Sink, Writer};
+use crate::archive::{Archive, Checks, Handler, Index, Info, Probe, Source};
+use crate::base::{Error, Fields, Match, Result};
 
 pub const ID: &str = "hobeta";
 const HEADER_LEN: usize = 17;
@@ -119,9 +118,9 @@ impl Writer for Hobeta {
         Rules { max_entries: 1, ..RULES }
     }
 
-    fn prepare(&self, draft: &mut Draft, review: &mut Review) {
-        prepare::files(draft, review);
-        if draft.entries.is_empty() {
+    fn prepare(&self, outline: &mut Outline, review: &mut Review) {
+        prepare::files(outline, review);
+        if outline.entries.is_empty() {
             review.violation(None, "there are no entries, but a Hobeta file holds 1; add one");
         }
     }

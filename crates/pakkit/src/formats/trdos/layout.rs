@@ -2,8 +2,7 @@
 
 use super::disk::{Disk, Geometry, SECTORS_PER_TRACK, SYSTEM_LEN};
 use super::{MAX_FILES, SECTOR, file};
-use crate::archive::Archive;
-use crate::entry::{Entry, Place};
+use crate::archive::{Archive, Entry, Place};
 
 pub struct Layout {
     /// The old disk, if all that it holds stays where it is.

@@ -12,9 +12,8 @@ mod prepare;
 mod scl;
 mod trd;
 
-use super::{Handler, Info};
-use crate::attributes::{Attribute, Role};
-use crate::write::Rules;
+use crate::archive::writer::Rules;
+use crate::archive::{Attribute, Handler, Info, Role};
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&trd::Trd, &scl::Scl, &hobeta::Hobeta];
 

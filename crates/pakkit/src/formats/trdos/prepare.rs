@@ -1,16 +1,13 @@
 //! Making TR-DOS files of a draft's entries, or saying why that cannot be done.
 
-use super::file::{self, BASIC, NAME_WIDTH, split_name};
+use super::file::{BASIC, NAME_WIDTH, split_name};
 use super::{
     AUTOSTART, DELETED, FIRST_SECTOR, MAX_SECTORS, PROGRAM_LENGTH, SECTOR, SECTORS, SLACK, START,
-    STATED_LENGTH, TRACK, hobeta, trd,
+    STATED_LENGTH, TRACK, file, hobeta, trd,
 };
-use crate::archive::{Archive, Origin};
-use crate::attributes::{Attribute, Attributes};
-use crate::entry::{Entry, Place};
-use crate::name::Name;
-use crate::platform;
-use crate::write::{Draft, Review};
+use crate::archive::writer::{Outline, Review};
+use crate::archive::{Archive, Attribute, Attributes, Entry, Origin, Place};
+use crate::base::{Name, platform};
 
 const CODE: u8 = b'C';
 const SCREEN_LEN: u64 = 6912;
@@ -18,18 +15,18 @@ const SCREEN_ADDRESS: u16 = 16384;
 /// The start of the memory that the video circuit does not slow down.
 const USUAL_ADDRESS: u16 = 32768;
 
-pub fn files(draft: &mut Draft, review: &mut Review) {
-    if draft.original.is_none()
-        && let Some(hidden) = trd::hidden_data(&draft.attributes)
+pub fn files(outline: &mut Outline, review: &mut Review) {
+    if outline.original.is_none()
+        && let Some(hidden) = trd::hidden_data(&outline.attributes)
     {
         review.warning(None, format!("the copy lacks {hidden}"));
     }
     let mut renamed = Vec::new();
-    for (at, entry) in draft.entries.iter_mut().enumerate() {
+    for (at, entry) in outline.entries.iter_mut().enumerate() {
         // Disks, SCL and Hobeta allow the same odd names.
         entry.established |= entry.attributes.integer(&SECTORS).is_some()
-            || (draft.is_from_folder && is_named_by_manifest(entry));
-        let is_replaced = !draft.is_from_folder && entry.attributes.integer(&SECTORS).is_none();
+            || (outline.is_from_folder && is_named_by_manifest(entry));
+        let is_replaced = !outline.is_from_folder && entry.attributes.integer(&SECTORS).is_none();
         if let (true, count @ 1..) = (is_replaced, file::tail_sectors(entry)) {
             let message = format!("it keeps the {count} sectors of trdos.tail after its contents");
             review.warning(&entry.name, format!("{message}; remove it first to drop them"));
@@ -44,8 +41,8 @@ pub fn files(draft: &mut Draft, review: &mut Review) {
             check_size(entry, review);
         }
     }
-    if draft.original.is_some() && draft.entries.len() <= 2 * super::MAX_FILES {
-        replace_namesakes(&mut draft.entries, &renamed);
+    if outline.original.is_some() && outline.entries.len() <= 2 * super::MAX_FILES {
+        replace_namesakes(&mut outline.entries, &renamed);
     }
 }
 

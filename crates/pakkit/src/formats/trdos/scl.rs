@@ -8,12 +8,11 @@
 //! ```
 
 use super::disk::{Geometry, SECTORS_PER_TRACK};
-use super::file::{self, Record};
-use super::{RULES, prepare};
-use crate::archive::{Archive, Index, Source};
-use crate::error::{Error, Result};
-use crate::formats::{Checks, Fields, Handler, Info, Match, Probe};
-use crate::write::{Draft, Review, Rules, Sink, Writer};
+use super::file::Record;
+use super::{RULES, file, prepare};
+use crate::archive::writer::{Outline, Review, Rules, Sink, Writer};
+use crate::archive::{Archive, Checks, Handler, Index, Info, Probe, Source};
+use crate::base::{Error, Fields, Match, Result};
 
 const SIGNATURE: &str = "SINCLAIR";
 const SUM_LEN: usize = 4;
@@ -116,9 +115,9 @@ impl Writer for Scl {
         RULES
     }
 
-    fn prepare(&self, draft: &mut Draft, review: &mut Review) {
-        prepare::files(draft, review);
-        let needed = draft.entries.iter().map(file::sectors).fold(0, u64::saturating_add);
+    fn prepare(&self, outline: &mut Outline, review: &mut Review) {
+        prepare::files(outline, review);
+        let needed = outline.entries.iter().map(file::sectors).fold(0, u64::saturating_add);
         let room = (Geometry::USUAL.sectors() - SECTORS_PER_TRACK) as u64;
         if needed > room {
             let excess = needed - room;

@@ -1,14 +1,14 @@
 //! `.trd` disk images as archives.
 
-use super::disk::{self, Disk, Geometry, SECTORS_PER_TRACK, SLOT_LEN};
-use super::file::{self, trim_end};
+use super::disk::{Disk, Geometry, SECTORS_PER_TRACK, SLOT_LEN};
+use super::file::trim_end;
 use super::layout::Layout;
-use super::{DELETED, FIRST_SECTOR, RULES, SECTOR, TRACK, prepare, word};
-use crate::archive::{Archive, Index, Source};
-use crate::attributes::{Attribute, Attributes, Domain, Role};
-use crate::error::Result;
-use crate::formats::{Handler, Info, Match, Probe};
-use crate::write::{Draft, Review, Rules, Sink, Writer};
+use super::{DELETED, FIRST_SECTOR, RULES, SECTOR, TRACK, disk, file, prepare, word};
+use crate::archive::writer::{Outline, Review, Rules, Sink, Writer};
+use crate::archive::{
+    Archive, Attribute, Attributes, Domain, Handler, Index, Info, Probe, Role, Source,
+};
+use crate::base::{Match, Remedy, Result};
 
 static LABEL: Attribute = Attribute::text("trd.label", 8).role(Role::Incidental).usually("");
 static PASSWORD: Attribute = Attribute::text("trd.password", 9).role(Role::Incidental).usually("");
@@ -45,8 +45,8 @@ pub struct Trd;
 /// What the disk with these attributes holds beside its entries, in words.
 pub fn hidden_data(attributes: &Attributes) -> Option<String> {
     let deleted = attributes.integer(&DELETED_FILES).map(|count| match count {
-        1 => "1 deleted file (--deleted recovers it)".into(),
-        _ => format!("{count} deleted files (--deleted recovers them)"),
+        1 => format!("1 deleted file ({} recovers it)", Remedy::Setting("deleted")),
+        _ => format!("{count} deleted files ({} recovers them)", Remedy::Setting("deleted")),
     });
     let stray = attributes.integer(&STRAY_SECTORS).map(|count| match count {
         1 => "1 sector of data that belongs to no file".into(),
@@ -134,16 +134,16 @@ impl Writer for Trd {
         RULES
     }
 
-    fn prepare(&self, draft: &mut Draft, review: &mut Review) {
-        prepare::files(draft, review);
-        for name in draft.entries.iter().map(|entry| &entry.name) {
+    fn prepare(&self, outline: &mut Outline, review: &mut Review) {
+        prepare::files(outline, review);
+        for name in outline.entries.iter().map(|entry| &entry.name) {
             if let [disk::END_MARK | disk::DELETED_MARK, ..] = name.as_bytes() {
                 review
                     .violation(name, "on a disk, this first byte marks a file as gone; rename it");
             }
         }
-        let geometry = geometry(&draft.attributes);
-        let layout = Layout::of(&draft.entries, geometry, draft.original.as_ref());
+        let geometry = geometry(&outline.attributes);
+        let layout = Layout::of(&outline.entries, geometry, outline.original.as_ref());
         if layout.first_free > layout.capacity {
             let [needed, room] =
                 [layout.first_free, layout.capacity].map(|end| end - SECTORS_PER_TRACK);
@@ -151,18 +151,22 @@ impl Writer for Trd {
             review.violation(None, format!("the files take {needed} sectors, but this {name} disk has {room}; take out {excess} sectors' worth"));
         }
         if layout.base.is_none() {
-            let hidden = draft.original.as_ref().and_then(|disk| hidden_data(disk.attributes()));
+            let hidden = outline.original.as_ref().and_then(|disk| hidden_data(disk.attributes()));
             if let Some(hidden) = hidden {
                 review
                     .loss(None, format!("the files must be laid out afresh, which drops {hidden}"));
             }
-            if draft.original.as_ref().is_some_and(|disk| layout.moves_any(&draft.entries, disk)) {
+            if outline
+                .original
+                .as_ref()
+                .is_some_and(|disk| layout.moves_any(&outline.entries, disk))
+            {
                 review.warning(None, "files move on the disk, which a program that reads fixed tracks will not expect");
             }
-            draft.attributes.retain(|attribute, _| attribute.role != Role::Derived);
+            outline.attributes.retain(|attribute, _| attribute.role != Role::Derived);
         }
         let free = layout.capacity.saturating_sub(layout.first_free);
-        draft.attributes.set_integer(&FREE_SECTORS, free as i64);
+        outline.attributes.set_integer(&FREE_SECTORS, free as i64);
     }
 
     fn write(&self, archive: &Archive, sink: &mut Sink) -> Result<()> {

@@ -12,10 +12,8 @@
 
 use super::record::Record;
 use super::{Footer, MOUNT_POINT, Sealed};
-use crate::archive::{Index, Source, Window};
-use crate::entry::{Entry, Place};
-use crate::error::{Error, Result};
-use crate::formats::{Checks, Fields};
+use crate::archive::{Checks, Entry, Index, Place, Source, Window};
+use crate::base::{Error, Fields, Result};
 
 /// Twice the engine's own limit on paths.
 const LONGEST_STRING: u32 = 2048;

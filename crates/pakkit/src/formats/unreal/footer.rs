@@ -7,13 +7,10 @@
 //! ```
 
 use super::{Sealed, encrypted};
-use crate::archive::Source;
-use crate::codecs::Codec;
+use crate::archive::{Codec, Source};
+use crate::base::{Error, Fields, Name, Result};
 use crate::codecs::deflate::{GZIP, ZLIB};
 use crate::codecs::zstd::ZSTD;
-use crate::error::{Error, Result};
-use crate::formats::Fields;
-use crate::name::Name;
 
 const SIGNATURE: [u8; 4] = [0xE1, 0x12, 0x6F, 0x5A];
 const NEWEST: u32 = 11;

@@ -10,11 +10,11 @@ mod record;
 
 use sha1::{Digest, Sha1};
 
-use super::{Checks, Fields, Handler, Info, Match, Probe};
 use crate::archive::source::BUFFER;
-use crate::archive::{Archive, Index, Source, Window};
-use crate::attributes::{Attribute, Role};
-use crate::error::{Error, Result};
+use crate::archive::{
+    Archive, Attribute, Checks, Handler, Index, Info, Probe, Role, Source, Window,
+};
+use crate::base::{Error, Fields, Match, Result};
 use footer::Footer;
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&Unreal];

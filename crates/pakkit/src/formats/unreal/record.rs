@@ -7,11 +7,8 @@
 //! ```
 
 use super::{Footer, Sealed, encrypted};
-use crate::archive::{Archive, Locator, Piece, Source, Stored, Window};
-use crate::entry::{Entry, Place};
-use crate::error::{Error, Result};
-use crate::formats::Fields;
-use crate::name::Name;
+use crate::archive::{Archive, Entry, Locator, Piece, Place, Source, Stored, Window};
+use crate::base::{Error, Fields, Name, Result};
 
 const BLOCK_LEN: u64 = 16;
 /// The most that a record takes up to its list of blocks, and after it.

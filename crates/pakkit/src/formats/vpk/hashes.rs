@@ -14,11 +14,9 @@ use super::header::{Header, read_section};
 use super::set::SetName;
 use super::tree::EMBEDDED;
 use crate::archive::source::BUFFER;
-use crate::archive::{Archive, Source, Window};
-use crate::error::{Error, Result};
-use crate::formats::{Checks, Fields, PutFields};
-use crate::parallel;
-use crate::write::Sink;
+use crate::archive::writer::Sink;
+use crate::archive::{Archive, Checks, Source, Window};
+use crate::base::{Error, Fields, PutFields, Result, parallel};
 
 pub const FILE_HASHES_LEN: u64 = 48;
 const CHUNK_HASH_LEN: usize = 28;

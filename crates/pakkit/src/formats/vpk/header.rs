@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use crate::archive::Source;
-use crate::error::{Error, Result};
-use crate::formats::{Fields, PutFields};
+use crate::base::{Error, Fields, PutFields, Remedy, Result};
 
 pub const MAGIC: [u8; 4] = 0x55AA_1234_u32.to_le_bytes();
 const RESPAWN_VERSION: u32 = 0x0003_0002;
@@ -39,7 +38,7 @@ impl Header {
         let mut fields = Fields::new(&bytes, 0);
         if fields.array()? != MAGIC {
             return Err(Error::damaged("the file does not begin with VPK's signature")
-                .advise("`pakkit identify` says what it is"));
+                .suggest(Remedy::Action("identify"), "{} says what it is"));
         }
         let version = fields.u32()?;
         let stated = match version {

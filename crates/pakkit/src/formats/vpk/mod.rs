@@ -17,11 +17,9 @@ mod set;
 mod tree;
 mod write;
 
-use super::{Checks, Handler, Info, Match, Probe};
-use crate::archive::{Archive, Index, Source};
-use crate::attributes::{Attribute, Role};
-use crate::error::{Error, Result};
-use crate::write::Writer;
+use crate::archive::writer::Writer;
+use crate::archive::{Archive, Attribute, Checks, Handler, Index, Info, Probe, Role, Source};
+use crate::base::{Error, Match, Result};
 use header::Header;
 use set::NumberedPart;
 

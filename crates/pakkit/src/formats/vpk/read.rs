@@ -5,14 +5,13 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use super::header::Header;
-use super::set::{self, SetName};
-use super::tree::{self, Leaf, Record};
-use super::{PART_SIZE, PRELOAD, SIGNATURE, VERSION};
-use crate::archive::{Archive, Index, Locator, Piece, Source, Stored, Window};
-use crate::checksum::Checksum;
-use crate::entry::{Entry, Place};
-use crate::error::{Error, ErrorKind, Result};
-use crate::name::Name;
+use super::set::SetName;
+use super::tree::{Leaf, Record};
+use super::{PART_SIZE, PRELOAD, SIGNATURE, VERSION, set, tree};
+use crate::archive::{
+    Archive, Checksum, Entry, Index, Locator, Piece, Place, Source, Stored, Window,
+};
+use crate::base::{Error, ErrorKind, Name, Result};
 
 /// So many parts stay open once used, and are then read without a lock.
 const MOST_HELD: usize = 64;

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::header::Header;
-use super::tree::{self, Record};
+use super::tree;
+use super::tree::Record;
 use crate::archive::parts::Neighbourhood;
-use crate::name::Name;
+use crate::base::Name;
 
 /// What Valve's own packer uses.
 pub const USUAL_PART_SIZE: u64 = 200 << 20;

@@ -8,9 +8,7 @@
 
 use super::header::Header;
 use crate::archive::Source;
-use crate::error::Result;
-use crate::formats::{Fields, PutFields};
-use crate::name::Name;
+use crate::base::{Fields, Name, PutFields, Result};
 
 /// The part number of the directory file itself, where offsets count from the end of the tree.
 pub const EMBEDDED: u16 = 0x7FFF;

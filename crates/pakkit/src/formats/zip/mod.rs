@@ -10,14 +10,14 @@ mod read;
 mod record;
 mod write;
 
-use super::{Checks, Handler, Info, Match, Probe, Winner};
-use crate::archive::{Archive, Index, Source};
-use crate::attributes::{Attribute, COMMENT, Domain, MODE, MTIME, Role};
-use crate::codecs::Codec;
+use crate::archive::writer::Writer;
+use crate::archive::{
+    Archive, Attribute, COMMENT, Checks, Codec, Domain, Handler, Index, Info, MODE, MTIME, Probe,
+    Role, Source, Winner,
+};
+use crate::base::{Match, Result};
 use crate::codecs::deflate::DEFLATE;
 use crate::codecs::zstd::ZSTD;
-use crate::error::Result;
-use crate::write::Writer;
 
 pub(crate) use read::uses_zip64;
 

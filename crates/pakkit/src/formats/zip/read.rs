@@ -1,12 +1,10 @@
 //! Listing a ZIP from its directory, or from its local headers when the directory is gone.
 
-use super::record::{self, CENTRAL_LEN, LOCAL_LEN, Record};
+use super::record;
+use super::record::{CENTRAL_LEN, LOCAL_LEN, Record};
 use crate::archive::source::BUFFER;
-use crate::archive::{Archive, Index, Locator, Piece, Source, Stored, Window};
-use crate::attributes::COMMENT;
-use crate::entry::Entry;
-use crate::error::{Error, Result};
-use crate::formats::Fields;
+use crate::archive::{Archive, COMMENT, Entry, Index, Locator, Piece, Source, Stored, Window};
+use crate::base::{Error, Fields, Result};
 
 const END_LEN: usize = 22;
 const END64_LEN: u64 = 56;
@@ -168,7 +166,7 @@ pub(super) fn index(source: &Source, index: &mut Index) -> Result<()> {
                 ),
             );
         }
-        Err(error) if error.kind() == crate::ErrorKind::Damaged => {
+        Err(error) if error.kind() == crate::base::ErrorKind::Damaged => {
             return salvage(source, index, error);
         }
         Err(error) => return Err(error),
@@ -179,7 +177,7 @@ pub(super) fn index(source: &Source, index: &mut Index) -> Result<()> {
         index.read_only = Some("other data comes before the ZIP, and saving would drop it".into());
     }
     match directory.each_record(source, |record| index.push(record.to_entry())) {
-        Err(error) if error.kind() == crate::ErrorKind::Damaged => {
+        Err(error) if error.kind() == crate::base::ErrorKind::Damaged => {
             index.report(error.advise("copy or download the file again"))
         }
         outcome => outcome?,
@@ -223,7 +221,7 @@ fn local_entry(source: &Source, at: u64, window: &mut Window) -> Result<(Entry, 
     };
     let mut entry = record.to_entry();
     if let Err(error) = source.require("the entry", data, record.len) {
-        entry.place = crate::entry::Place::Broken(error);
+        entry.place = crate::archive::Place::Broken(error);
     }
     Ok((entry, next))
 }

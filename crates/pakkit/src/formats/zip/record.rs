@@ -1,11 +1,9 @@
 //! The fields that a local header and a directory record share.
 
 use super::{CODECS, ENCODING, EXTRA, METHODS, SYMLINK};
-use crate::attributes::{COMMENT, MODE, MTIME, Value};
-use crate::checksum::Checksum;
-use crate::entry::{Entry, Kind, Place};
-use crate::error::{Error, Result};
-use crate::formats::{Fields, dos_time};
+use crate::archive::{COMMENT, Checksum, Entry, Kind, MODE, MTIME, Place, Value};
+use crate::base::{Error, Fields, Result};
+use crate::formats::dos_time;
 
 pub const LOCAL: &[u8] = b"PK\x03\x04";
 pub const CENTRAL: &[u8] = b"PK\x01\x02";

@@ -1,13 +1,11 @@
 //! Writing a ZIP. Zip64 appears only where a value needs it, since older engines lack it.
 
-use super::record::{self, OVERFLOW};
-use super::{CODECS, ENCODING, EXTRA, METHODS, SYMLINK, Zip};
-use crate::archive::Archive;
-use crate::attributes::{COMMENT, MODE, MTIME};
-use crate::entry::{Entry, Kind};
-use crate::error::Result;
-use crate::formats::{PutFields, dos_time};
-use crate::write::{Body, Framing, Rules, Sink, Writer};
+use super::record::OVERFLOW;
+use super::{CODECS, ENCODING, EXTRA, METHODS, SYMLINK, Zip, record};
+use crate::archive::writer::{Body, Framing, Rules, Sink, Writer};
+use crate::archive::{Archive, COMMENT, Entry, Kind, MODE, MTIME};
+use crate::base::{PutFields, Result};
+use crate::formats::dos_time;
 
 const PLAIN_VERSION: u16 = 20;
 const ZIP64_VERSION: u16 = 45;

@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 
 use super::{Check, Rule};
-use crate::archive::Archive;
-use crate::attributes::Value;
-use crate::entry::Entry;
+use crate::archive::{Archive, Entry, Value};
 use crate::formats::doom_wad::map_len;
-use crate::game::profiles::doom::{self, NAMESPACES, is_named};
+use crate::game::profiles::doom;
+use crate::game::profiles::doom::{NAMESPACES, is_named};
 
 /// What follows a map's label. The engine counts its way to each.
 const MAP_LUMPS: [&str; 10] = [

@@ -15,8 +15,7 @@ use super::profiles::{Profile, starbound};
 use super::survey::Site;
 use super::{Game, Launch};
 use crate::archive::Archive;
-use crate::json::object;
-use crate::name::Name;
+use crate::base::{Name, object};
 
 /// All that lint found.
 #[derive(Clone, Debug)]

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashMapExt};
 
 use super::{Check, Rule};
+use crate::base::Name;
+use crate::base::name::without_root;
 use crate::game::profiles::{Repeats, pack_folder};
-use crate::name::{Name, without_root};
 
 /// A PAK record has 56 bytes for the name and its closing NUL.
 const LONGEST_IN_PAK: usize = 55;

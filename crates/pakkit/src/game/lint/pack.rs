@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::{Check, Rule};
 use crate::archive::Archive;
+use crate::base::Name;
 use crate::formats::zip::uses_zip64;
 use crate::game::Launch;
 use crate::game::profiles::{Excess, PackNames, Profile, pack_folder, starbound};
 use crate::game::survey::{Site, wrong_case};
-use crate::name::Name;
 
 pub(in crate::game) const EMPTY_PACK: &str =
     "it has no entries, so the engine skips it; remove it and renumber the packs after it";
@@ -97,7 +97,7 @@ impl Check<'_> {
     pub(super) fn damage(&mut self) {
         let broken = self.archive.entries().iter().filter_map(|entry| entry.problem());
         for problem in self.archive.problems().iter().chain(broken) {
-            let is_feature = problem.kind() == crate::ErrorKind::Unsupported && self.is_zip();
+            let is_feature = problem.kind() == crate::base::ErrorKind::Unsupported && self.is_zip();
             let rule = if is_feature { Rule::ZIP_FEATURE } else { Rule::DAMAGED };
             self.report(rule, format!("the engine cannot read this either: {problem}"));
         }

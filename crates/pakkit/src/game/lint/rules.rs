@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use crate::json::object;
-use crate::name::{Name, printable};
+use crate::base::{Name, object, printable};
 
 /// How bad a [`Finding`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use super::{Excess, LIBRARIES, Matching, PackNames, Profile, Repeats, pack_folder};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::game::Rule;
 use crate::game::survey::Survey;
 

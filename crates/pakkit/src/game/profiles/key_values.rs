@@ -1,6 +1,6 @@
 //! Valve's KeyValues text, as far as gameinfo.txt needs it: order and repeated keys are kept.
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::game::Host;
 
 enum Token<'a> {

@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use super::contest::Spot;
 use super::survey::{Site, Survey};
 use super::{Game, Resolution, Rule};
-use crate::error::Result;
+use crate::base::Result;
 
 pub(super) static PROFILES: [&Profile; 9] = [
     &quake::QUAKE,

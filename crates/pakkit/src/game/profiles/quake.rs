@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 use std::path::PathBuf;
 
 use super::{Excess, LIBRARIES, Matching, PackNames, Profile, Repeats, contains, pack_folder};
-use crate::error::Result;
+use crate::base::Result;
 use crate::game::survey::Survey;
 use crate::game::{Game, Rule};
 

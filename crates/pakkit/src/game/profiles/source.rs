@@ -5,7 +5,8 @@
 use globset::GlobBuilder;
 
 use super::{LIBRARIES, Matching, Profile, Repeats, key_values};
-use crate::error::{AtPath, Error, ErrorKind, Result};
+use crate::archive::source::read_text;
+use crate::base::{AtPath, Error, ErrorKind, Result};
 use crate::game::Rule;
 use crate::game::survey::{Site, Survey};
 
@@ -53,7 +54,7 @@ fn survey(survey: &mut Survey) -> Result<()> {
     }
     let text = survey.read_text(&gameinfo)?;
     // Unlike the rest of the family, this reader also takes UTF-16.
-    let text = crate::text::read(&gameinfo.path).unwrap_or(text);
+    let text = read_text(&gameinfo.path).unwrap_or(text);
     let lines = key_values::pairs_at(&text, &["FileSystem", "SearchPaths"], launch.host)
         .at_path(&gameinfo.path)?;
     let program = if game.source == "." { game.parent() } else { survey.root.clone() };

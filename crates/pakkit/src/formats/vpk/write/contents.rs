@@ -1,11 +1,10 @@
 //! Writing entries' contents, and noting for the tree where each one went.
 
-use crate::archive::{Archive, Buffers};
-use crate::entry::Entry;
-use crate::error::Result;
-use crate::formats::vpk::PRELOAD;
-use crate::formats::vpk::tree::{self, Record};
-use crate::write::{Framing, Sink};
+use crate::archive::writer::{Framing, Sink};
+use crate::archive::{Archive, Buffers, Entry};
+use crate::base::Result;
+use crate::formats::vpk::tree::Record;
+use crate::formats::vpk::{PRELOAD, tree};
 
 pub fn preload_len(entry: &Entry) -> u64 {
     entry.attributes.integer(&PRELOAD).map_or(0, i64::unsigned_abs).min(entry.size)

@@ -5,15 +5,14 @@ mod parts;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::hashes::{self, FILE_HASHES_LEN};
+use super::hashes::FILE_HASHES_LEN;
 use super::header::Header;
 use super::set::USUAL_PART_SIZE;
 use super::tree::{EMBEDDED, MAX_NAME, Path};
-use super::{PART_SIZE, PRELOAD, SIGNATURE, VERSION, Vpk};
-use crate::archive::Archive;
-use crate::entry::Entry;
-use crate::error::Result;
-use crate::write::{Draft, Review, Rules, Sink, Writer};
+use super::{PART_SIZE, PRELOAD, SIGNATURE, VERSION, Vpk, hashes};
+use crate::archive::writer::{Outline, Review, Rules, Sink, Writer};
+use crate::archive::{Archive, Entry};
+use crate::base::Result;
 use contents::{Contents, body_len, preload_len};
 
 /// Offsets and lengths have 32 bits.
@@ -24,12 +23,12 @@ impl Writer for Vpk {
         Rules { max_name: MAX_NAME, max_entry_size: MAX_DATA, can_split: true, ..Rules::OPEN }
     }
 
-    fn prepare(&self, draft: &mut Draft, review: &mut Review) {
-        if draft.attributes.integer(&SIGNATURE).is_some() {
+    fn prepare(&self, outline: &mut Outline, review: &mut Review) {
+        if outline.attributes.integer(&SIGNATURE).is_some() {
             review.loss(None, "the signature would be left out, since it takes its owner's key");
-            draft.attributes.retain(|attribute, _| attribute.key != SIGNATURE.key);
+            outline.attributes.retain(|attribute, _| attribute.key != SIGNATURE.key);
         }
-        for entry in &mut draft.entries {
+        for entry in &mut outline.entries {
             if entry.name.as_bytes().is_empty() {
                 review.violation(None, "an entry has no name, which Valve VPK needs; rename it");
             }
@@ -38,14 +37,14 @@ impl Writer for Vpk {
                 len => entry.attributes.set_integer(&PRELOAD, len.cast_signed()),
             }
         }
-        let was_ordered = group_for_tree(&mut draft.entries);
-        if !was_ordered && !draft.is_from_folder && draft.original.is_none() {
+        let was_ordered = group_for_tree(&mut outline.entries);
+        if !was_ordered && !outline.is_from_folder && outline.original.is_none() {
             review.warning(
                 None,
                 "the order changes, since Valve VPK groups entries by extension and folder",
             );
         }
-        split_if_too_large(draft, review);
+        split_if_too_large(outline, review);
     }
 
     fn write(&self, archive: &Archive, sink: &mut Sink) -> Result<()> {
@@ -103,17 +102,17 @@ fn data_len(entries: &[Entry]) -> u64 {
     entries.iter().map(body_len).fold(0, u64::saturating_add)
 }
 
-fn split_if_too_large(draft: &mut Draft, review: &mut Review) {
-    let len = data_len(&draft.entries);
+fn split_if_too_large(outline: &mut Outline, review: &mut Review) {
+    let len = data_len(&outline.entries);
     let too_large =
         format!("there are {len} bytes of contents, but one VPK file holds under 4 GiB");
-    match draft.attributes.integer(&PART_SIZE) {
+    match outline.attributes.integer(&PART_SIZE) {
         _ if len <= MAX_DATA => {}
         Some(0) => review.violation(None, format!("{too_large}; choose a part size")),
         Some(_) => {}
         None => {
             review.warning(None, format!("{too_large}, so they go into parts of 200 MiB"));
-            draft.attributes.set_integer(&PART_SIZE, USUAL_PART_SIZE.cast_signed());
+            outline.attributes.set_integer(&PART_SIZE, USUAL_PART_SIZE.cast_signed());
         }
     }
 }

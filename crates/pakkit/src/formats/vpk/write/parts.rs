@@ -7,15 +7,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::contents::{Contents, body_len, preload_len};
 use super::{MAX_DATA, data_len};
-use crate::archive::Archive;
-use crate::entry::{Entry, Place};
-use crate::error::{Error, Result};
-use crate::formats::vpk::hashes::{self, Chunk};
+use crate::archive::writer::Sink;
+use crate::archive::{Archive, Entry, Place};
+use crate::base::{Error, Result};
+use crate::formats::vpk::hashes::Chunk;
 use crate::formats::vpk::header::Header;
-use crate::formats::vpk::set::{self, SetName};
-use crate::formats::vpk::tree::{self, EMBEDDED};
-use crate::formats::vpk::{PART_SIZE, VERSION};
-use crate::write::Sink;
+use crate::formats::vpk::set::SetName;
+use crate::formats::vpk::tree::EMBEDDED;
+use crate::formats::vpk::{PART_SIZE, VERSION, hashes, set, tree};
 
 fn part_size(archive: &Archive) -> Option<u64> {
     archive.attributes().integer(&PART_SIZE).map(i64::unsigned_abs).filter(|size| *size > 0)

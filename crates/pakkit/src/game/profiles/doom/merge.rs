@@ -4,12 +4,10 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::unit_of;
-use crate::archive::{Archive, Index, Origin};
-use crate::entry::{Entry, Kind};
-use crate::formats::Format;
+use crate::archive::{Archive, Entry, Format, Index, Kind, Origin};
+use crate::base::Name;
 use crate::game::Game;
 use crate::game::contest::Contest;
-use crate::name::Name;
 
 /// The lumps of one group, such as the sprites, and the X of their `X_START` and `X_END`.
 struct Range {

@@ -16,13 +16,14 @@ pub(in crate::game) use lookup::matches;
 pub(in crate::game) use merge::merge;
 
 use super::{Profile, Repeats};
-use crate::archive::{Archive, Opener, Origin, Source, folder_of};
-use crate::entry::{Entry, Place};
-use crate::error::Result;
+use crate::archive::{Archive, Entry, Origin, Place, Source};
+use crate::base::Result;
+use crate::base::platform::folder_of;
 use crate::formats::doom_wad::map_len;
 use crate::game::contest::Spot;
 use crate::game::survey::{Site, Survey};
 use crate::game::{Game, Rule};
+use crate::open::Opener;
 
 pub(super) static DOOM: Profile = Profile {
     id: "doom",

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::{NAMESPACES, is_named, namespace_of};
-use crate::entry::Entry;
+use crate::archive::Entry;
+use crate::base::Name;
 use crate::game::Game;
-use crate::name::Name;
 
 pub(super) fn settle(game: &mut Game) {
     if !game.launch.is_vanilla {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::{Profile, Repeats, contains};
 use crate::archive::Archive;
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::{Error, ErrorKind, Result};
 use crate::formats::starbound::metadata_of;
 use crate::game::survey::{Site, Survey};
 use crate::game::{Finding, Rule};

@@ -1,0 +1,126 @@
+//! Reading and writing the fields of binary records, with every bound checked.
+
+use super::{Error, Name, Result};
+
+/// Methods that each read one number, in the cursor's byte order.
+macro_rules! numbers {
+    ($($type:ident)*) => {$(
+        #[inline]
+        pub fn $type(&mut self) -> Result<$type> {
+            let from = if self.is_big_endian { $type::from_be_bytes } else { $type::from_le_bytes };
+            self.array().map(from)
+        }
+    )*};
+}
+
+/// A cursor over a record. Numbers are little-endian unless it is told otherwise. Errors carry
+/// the offset in the file.
+#[derive(Clone)]
+pub(crate) struct Fields<'a> {
+    rest: &'a [u8],
+    offset: u64,
+    is_big_endian: bool,
+}
+
+impl<'a> Fields<'a> {
+    /// `offset` is where `bytes` begin in the file.
+    pub fn new(bytes: &'a [u8], offset: u64) -> Self {
+        Self { rest: bytes, offset, is_big_endian: false }
+    }
+
+    /// Sets the byte order of the numbers that follow.
+    pub fn big_endian(self, is_big_endian: bool) -> Self {
+        Self { is_big_endian, ..self }
+    }
+
+    /// The position of the next field in the file.
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    /// The bytes not yet read.
+    pub fn rest(&self) -> &'a [u8] {
+        self.rest
+    }
+
+    /// An error at the position of the next field.
+    pub fn damaged(&self, cause: impl Into<String>) -> Error {
+        Error::damaged(cause).at(self.offset)
+    }
+
+    #[inline]
+    pub fn bytes(&mut self, len: usize) -> Result<&'a [u8]> {
+        let (field, rest) = self.rest.split_at_checked(len).ok_or_else(|| self.ends_early(len))?;
+        (self.rest, self.offset) = (rest, self.offset.saturating_add(len as u64));
+        Ok(field)
+    }
+
+    #[cold]
+    fn ends_early(&self, wanted: usize) -> Error {
+        self.damaged(format!("a record ends {} bytes early", wanted - self.rest.len()))
+            .advise("the file is cut short or damaged, so copy or download it again")
+    }
+
+    #[inline]
+    pub fn skip(&mut self, len: usize) -> Result<()> {
+        self.bytes(len).map(drop)
+    }
+
+    #[inline]
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
+        let mut array = [0; N];
+        array.copy_from_slice(self.bytes(N)?);
+        Ok(array)
+    }
+
+    numbers!(u8 u16 u32 u64);
+
+    /// A 32-bit size or offset, widened so that sums cannot overflow.
+    #[inline]
+    pub fn wide_u32(&mut self) -> Result<u64> {
+        self.u32().map(u64::from)
+    }
+
+    /// A name in a field of `width` bytes, which ends at the first NUL or fills the field.
+    #[inline]
+    pub fn name(&mut self, width: usize) -> Result<Name> {
+        self.bytes(width).map(Name::from_field)
+    }
+}
+
+/// Appends fields to a record. Numbers are little-endian, and one that does not fit is an error.
+pub(crate) trait PutFields {
+    fn put_u16(&mut self, number: impl TryInto<u16>) -> Result<()>;
+    fn put_u32(&mut self, number: impl TryInto<u32>) -> Result<()>;
+    fn put_u64(&mut self, number: u64);
+    /// Appends `bytes` and zeros up to `width`.
+    fn put_padded(&mut self, bytes: &[u8], width: usize) -> Result<()>;
+}
+
+impl PutFields for Vec<u8> {
+    fn put_u16(&mut self, number: impl TryInto<u16>) -> Result<()> {
+        self.extend(number.try_into().map_err(|_| too_large(2))?.to_le_bytes());
+        Ok(())
+    }
+
+    fn put_u32(&mut self, number: impl TryInto<u32>) -> Result<()> {
+        self.extend(number.try_into().map_err(|_| too_large(4))?.to_le_bytes());
+        Ok(())
+    }
+
+    fn put_u64(&mut self, number: u64) {
+        self.extend(number.to_le_bytes());
+    }
+
+    fn put_padded(&mut self, bytes: &[u8], width: usize) -> Result<()> {
+        let padding = width.checked_sub(bytes.len()).ok_or_else(|| too_large(width))?;
+        self.extend_from_slice(bytes);
+        self.resize(self.len() + padding, 0);
+        Ok(())
+    }
+}
+
+fn too_large(width: usize) -> Error {
+    Error::refused(format!("a value does not fit the format's {width}-byte field"))
+        .advise("choose another format")
+}

@@ -1,0 +1,9 @@
+//! Work over a whole source, which every front offers alike.
+
+pub mod compare;
+pub(crate) mod extract;
+mod hash;
+pub(crate) mod identify;
+mod json;
+pub(crate) mod pattern;
+mod verify;
