@@ -19,7 +19,8 @@
 //! |---|---|
 //! | none | `.pkit` packs with stored entries, and folders |
 //! | `lz4`, `zstd` | That compression method |
-//! | `formats` | Every other pack format, and both methods |
+//! | `id`, `zip`, `tar`, `valve`, `starbound`, `unreal`, `godot`, `blizzard`, `bethesda`, `nintendo`, `disks`, `more` | That family of formats |
+//! | `formats` | Every family, and both methods |
 //! | `tools` (default) | `formats`, and the last four rows of the table above |
 //! | `mmap` | `Source::map` |
 

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::path::Path;
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Archive, Attributes, Checksum, Codec, Source};
+use super::{Archive, Attributes, Checksum, Codec, FileState, Source};
 use crate::base::{Error, Name};
 
 /// What an entry stands for.
@@ -67,6 +68,10 @@ pub struct Entry {
     pub(crate) checksum: Option<Checksum>,
     /// In a draft: the target format already held this name, so mere oddness is no objection.
     pub(crate) established: bool,
+    /// In a draft: it got its contents from that draft.
+    pub(crate) is_added: bool,
+    /// Of a loose file, when it was listed.
+    pub(crate) state: Option<FileState>,
 }
 
 impl Entry {
@@ -82,6 +87,8 @@ impl Entry {
             codec: None,
             checksum: None,
             established: false,
+            is_added: false,
+            state: None,
         }
     }
 
@@ -93,6 +100,12 @@ impl Entry {
             size,
             if size == 0 { Place::Empty } else { Place::Range { offset, len: size } },
         )
+    }
+
+    /// A loose file, as `metadata` found it.
+    pub(crate) fn on_disk(name: impl Into<Name>, path: PathBuf, metadata: &Metadata) -> Self {
+        let state = Some(FileState::of(metadata));
+        Self { state, ..Self::new(name, metadata.len(), Place::Disk(path.into())) }
     }
 
     /// An entry without contents.

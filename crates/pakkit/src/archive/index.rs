@@ -1,5 +1,8 @@
 //! The list of entries that a format builds as it reads a file's directory.
 
+use std::ops::Range;
+
+use super::Watched;
 use super::parts::Parts;
 use super::source::Source;
 use super::stored::Locator;
@@ -26,6 +29,13 @@ pub(crate) struct Index {
     pub locator: Option<Box<dyn Locator>>,
     /// The other files that this archive is made of.
     pub parts: Parts,
+    /// For a folder: the folders and settings files that it was listed from.
+    pub watched: Vec<Watched>,
+    /// Where the format's structure ends. An edit keeps what lies behind it and the entries.
+    pub end: Option<u64>,
+    /// The runs that the header and the directory take, if they are known to be all there is
+    /// beside the entries. An edit then reports the other bytes that it leaves out.
+    pub structure: Vec<Range<u64>>,
     /// The only name that the caller will ask for. A format with a stored hash table may list
     /// just that entry, if it finds it.
     pub wanted: Option<Vec<u8>>,
@@ -49,6 +59,9 @@ impl Index {
             read_only: None,
             locator: None,
             parts: Parts::default(),
+            watched: Vec::new(),
+            end: None,
+            structure: Vec::new(),
             wanted: None,
             include_deleted: false,
             job: Job::new().threads(1),
@@ -84,6 +97,13 @@ impl Index {
             _ => self.entries.push(entry),
         }
         Ok(())
+    }
+
+    /// Says that the file holds only a header, a table of `table_len` bytes at `offset`, and entries.
+    pub fn lay_out(&mut self, header_len: u64, offset: u64, table_len: u64) {
+        let table = (table_len > 0).then(|| offset..offset.saturating_add(table_len));
+        self.structure = std::iter::once(0..header_len).chain(table).collect();
+        self.end = self.structure.iter().map(|run| run.end).max();
     }
 
     /// Records damage that hides some entries.

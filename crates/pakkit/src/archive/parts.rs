@@ -1,10 +1,11 @@
 //! The other files of a multi-file archive, found beside it on disk or in the archive around it.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::{Archive, Source};
+use super::inputs::changed_since_opened;
+use super::{Archive, Source, Watched};
 use crate::base::parallel::lock;
 use crate::base::{AllowedRoots, Error, ErrorKind, Name, Result, platform};
 
@@ -30,6 +31,8 @@ pub(crate) struct Parts {
     /// The parts that belong to this archive alone, and that a save therefore replaces.
     pub owned: Vec<Name>,
     open: Mutex<VecDeque<(Name, Source)>>,
+    /// The parts on disk that have been opened so far.
+    pub seen: Mutex<BTreeMap<Name, Watched>>,
 }
 
 impl Parts {
@@ -38,6 +41,14 @@ impl Parts {
         let mut open = lock(&self.open);
         if let Some((_, source)) = open.iter().find(|(other, _)| other == name) {
             return Ok(source.clone());
+        }
+        if let Neighbourhood::Folder(folder, _) = &self.neighbourhood
+            && let Some(path) = find_on_disk(folder, &steps(name)?)
+        {
+            let mut seen = lock(&self.seen);
+            if seen.entry(name.clone()).or_insert_with(|| Watched::new(&path)).has_changed() {
+                return Err(changed_since_opened().in_file(path.display()));
+            }
         }
         let source = self.neighbourhood.open(name)?;
         open.truncate(MOST_OPEN - 1);

@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::FileState;
 use super::codec::Decoder;
+use super::inputs::changed_since_opened;
 use super::source::{BUFFER, changed_while_read, zeroed};
 use super::stored::Stored;
 use super::{Archive, Checksum, Codec, Entry, Place, Source, Window};
@@ -24,12 +26,16 @@ impl Archive {
     /// Streams an entry's contents. The read that would deliver the last bytes fails instead if
     /// the size or the checksum is wrong.
     pub fn reader(&self, index: usize) -> Result<impl Read + Send + use<>> {
-        self.open_reader(self.entry(index)?)
+        let entry = self.entry(index)?;
+        self.home(entry).0.require_unwritten()?;
+        self.open_reader(entry)
     }
 
     /// Reads an entry's contents into memory, and checks them.
     pub fn read(&self, index: usize) -> Result<Vec<u8>> {
-        self.read_entry(self.entry(index)?)
+        let entry = self.entry(index)?;
+        let contents = self.read_entry(entry);
+        self.home(entry).0.require_unwritten().and(contents)
     }
 
     /// An entry's contents, to read by position.
@@ -39,6 +45,7 @@ impl Archive {
     pub fn source(&self, index: usize) -> Result<Source> {
         let entry = self.entry(index)?;
         let (archive, home) = self.home(entry);
+        archive.require_unwritten()?;
         let stored = archive
             .stored(home, &mut Window::default())
             .map_err(|error| archive.blame(home, error))?;
@@ -104,7 +111,7 @@ impl Archive {
             && entry.size <= BUFFER as u64
         {
             let bytes = room(&mut buffers.decoded, entry.size + 1)?;
-            consume(read_small_file(path, bytes).at_path(path)?)?;
+            consume(read_small_file(path, entry.state, bytes).at_path(path)?)?;
             return Ok(false);
         }
         let stored = archive.stored(entry, &mut buffers.window).map_err(blame)?;
@@ -139,15 +146,24 @@ fn room(buffer: &mut Vec<u8>, len: u64) -> Result<&mut [u8]> {
     Ok(&mut buffer[..len as usize])
 }
 
-/// Reads a file that should be one byte shorter than `buffer`. The spare byte shows whether it
-/// has grown, which saves asking for its size again.
-fn read_small_file<'a>(path: &Path, buffer: &'a mut [u8]) -> Result<&'a [u8]> {
+/// Reads a file that should be one byte shorter than `buffer`, and still be in the state `listed`.
+/// The spare byte shows whether it has grown.
+fn read_small_file<'a>(
+    path: &Path,
+    listed: Option<FileState>,
+    buffer: &'a mut [u8],
+) -> Result<&'a [u8]> {
     let (mut file, size, mut filled) = (File::open(path)?, buffer.len() - 1, 0);
     loop {
         let count = file.read(&mut buffer[filled..])?;
         filled += count;
         if filled == size {
-            return Ok(&buffer[..size]);
+            return match listed {
+                Some(listed) if FileState::of(&file.metadata()?) != listed => {
+                    Err(changed_since_opened())
+                }
+                _ => Ok(&buffer[..size]),
+            };
         }
         if count == 0 || filled > size {
             return Err(changed_while_read());

@@ -1,5 +1,6 @@
 //! What every other layer stands on. It knows nothing of archives.
 
+pub(crate) mod address;
 mod allowed_roots;
 mod confidence;
 mod error;

@@ -1,10 +1,10 @@
 //! Compression methods, apart from the formats that use them.
 
-#[cfg(feature = "formats")]
+#[cfg(feature = "id")]
 pub(crate) mod daikatana;
-#[cfg(feature = "formats")]
+#[cfg(feature = "codecs")]
 pub(crate) mod deflate;
 pub(crate) mod lz4;
-#[cfg(feature = "formats")]
+#[cfg(feature = "codecs")]
 pub(crate) mod retro;
 pub(crate) mod zstd;

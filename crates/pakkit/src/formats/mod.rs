@@ -1,60 +1,57 @@
-//! The pack formats, and the registry that lists them.
+//! The pack formats, each in the Cargo feature of its family, and the registry that lists them.
 
 use crate::archive::Handler;
 
 mod choice;
+#[cfg(feature = "codecs")]
+mod dos_time;
 pub(crate) mod pkit;
 
-#[cfg(feature = "formats")]
+#[cfg(feature = "more")]
 mod arc;
-#[cfg(feature = "formats")]
+#[cfg(feature = "more")]
 mod chromium;
-#[cfg(feature = "formats")]
+#[cfg(feature = "id")]
 pub(crate) mod doom_wad;
-#[cfg(feature = "formats")]
-mod dos_time;
-#[cfg(feature = "formats")]
+#[cfg(feature = "more")]
 mod grp;
-#[cfg(feature = "formats")]
+#[cfg(feature = "more")]
 mod infinity;
-#[cfg(feature = "formats")]
+#[cfg(feature = "id")]
 pub(crate) mod pak;
-#[cfg(feature = "formats")]
+#[cfg(feature = "more")]
 mod re1;
-#[cfg(feature = "formats")]
+#[cfg(feature = "starbound")]
 pub(crate) mod starbound;
-#[cfg(feature = "formats")]
+#[cfg(feature = "tar")]
 mod tar;
-#[cfg(feature = "formats")]
+#[cfg(feature = "id")]
 mod texture_wad;
-#[cfg(feature = "formats")]
+#[cfg(feature = "disks")]
 mod trdos;
-#[cfg(feature = "formats")]
+#[cfg(feature = "unreal")]
 mod unreal;
-#[cfg(feature = "formats")]
+#[cfg(feature = "valve")]
 pub(crate) mod vpk;
-#[cfg(feature = "formats")]
+#[cfg(feature = "zip")]
 pub(crate) mod zip;
 
 /// One line for each module. Order settles which format an extension stands for.
-#[cfg(feature = "formats")]
+#[rustfmt::skip]
 const REGISTRY: &[&[&dyn Handler]] = &[
-    pak::FORMATS,
-    doom_wad::FORMATS,
-    texture_wad::FORMATS,
-    zip::FORMATS,
-    tar::FORMATS,
-    grp::FORMATS,
-    vpk::FORMATS,
-    starbound::FORMATS,
-    trdos::FORMATS,
+    #[cfg(feature = "id")] pak::FORMATS,
+    #[cfg(feature = "id")] doom_wad::FORMATS,
+    #[cfg(feature = "id")] texture_wad::FORMATS,
+    #[cfg(feature = "zip")] zip::FORMATS,
+    #[cfg(feature = "tar")] tar::FORMATS,
+    #[cfg(feature = "more")] grp::FORMATS,
+    #[cfg(feature = "valve")] vpk::FORMATS,
+    #[cfg(feature = "starbound")] starbound::FORMATS,
+    #[cfg(feature = "disks")] trdos::FORMATS,
     pkit::FORMATS,
-    unreal::FORMATS,
-    chromium::FORMATS,
-    infinity::FORMATS,
-    arc::FORMATS,
-    re1::FORMATS,
+    #[cfg(feature = "unreal")] unreal::FORMATS,
+    #[cfg(feature = "more")] chromium::FORMATS,
+    #[cfg(feature = "more")] infinity::FORMATS,
+    #[cfg(feature = "more")] arc::FORMATS,
+    #[cfg(feature = "more")] re1::FORMATS,
 ];
-
-#[cfg(not(feature = "formats"))]
-const REGISTRY: &[&[&dyn Handler]] = &[pkit::FORMATS];

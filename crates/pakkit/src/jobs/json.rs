@@ -3,11 +3,13 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::value::RawValue;
 
+use super::extract::Extracted;
+use super::identify::Identity;
+use crate::archive::writer::Notice;
+use crate::archive::{Attributes, Entry, Format, Value, Verification};
 use crate::base::name::hex;
-use crate::base::object;
-use crate::{
-    Attributes, Entry, Error, Extracted, Format, Identity, Name, Notice, Saved, Value, Verification,
-};
+use crate::base::{Confidence, Error, Name, object};
+use crate::write::Saved;
 
 object!(Notice, |notice| { "severity": notice.severity.as_str(), "entry": notice.entry, "message": notice.message });
 object!(Saved, |saved| { "size": saved.size, "dead_space": saved.dead_space });
@@ -20,7 +22,7 @@ object!(Verification, |found| {
 });
 object!(Identity, |identity| {
     "format": identity.format,
-    "confidence": identity.confidence.map_or("none", crate::Confidence::as_str),
+    "confidence": identity.confidence.map_or("none", Confidence::as_str),
     "reason": identity.reason,
 });
 object!(Format, |format| {

@@ -70,7 +70,7 @@ impl Patterns {
                         .allow_unclosed_class(true)
                         .build()
                 };
-                // `{allowed_roots` and the like are names, not broken globs.
+                // `{fence` and the like are names, not broken globs.
                 globs.add(
                     glob(body).or_else(|_| glob(&globset::escape(body))).map_err(bad_pattern)?,
                 );

@@ -46,7 +46,7 @@ fn searched_in_place(source: &Source, label: &str) -> Option<Result<Arc<dyn Laye
     if Pkit::claims(source) {
         return Some(Pkit::new(source.clone(), label).map(|pkit| Arc::new(pkit) as _));
     }
-    #[cfg(feature = "formats")]
+    #[cfg(feature = "id")]
     if let Some(table) = crate::formats::pak::Table::of(source) {
         let pak = super::pak::Pak::new(source.clone(), table, label);
         return Some(pak.map(|pak| Arc::new(pak) as _).map_err(|error| error.in_file(label)));

@@ -38,7 +38,7 @@ mod file;
 mod folder;
 mod layer;
 mod listed;
-#[cfg(feature = "formats")]
+#[cfg(feature = "id")]
 mod pak;
 mod path;
 mod pkit;

@@ -5,6 +5,6 @@ pub(crate) mod folder;
 pub(crate) mod foreign;
 mod opener;
 
+pub(crate) use crate::base::address::names_an_entry;
 pub use folder::FolderOptions;
 pub use opener::Opener;
-pub(crate) use opener::names_an_entry;

@@ -1,15 +1,16 @@
 //! From an address such as `outer.pk3::maps/e1.wad` to an open archive.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::FolderOptions;
 use super::detect;
 use crate::archive::lookup::position_in;
 use crate::archive::parts::Neighbourhood;
 use crate::archive::{Archive, Format, Index, Origin, Source, Stamp};
+use crate::base::address::split_address;
 use crate::base::platform::folder_of;
-use crate::base::{AllowedRoots, AtPath, Error, Job, Limits, Result, platform};
+use crate::base::{AllowedRoots, AtPath, Error, Job, Limits, Result};
 
 /// Opens archives with other than the usual settings.
 ///
@@ -207,30 +208,4 @@ impl Archive {
             _ => 0,
         }
     }
-}
-
-/// Whether an address leads into an archive, and is not just the path of a file.
-pub(crate) fn names_an_entry(address: &Path) -> bool {
-    !split_address(address).1.is_empty()
-}
-
-/// Splits an address at each `::` that is not part of an existing path.
-fn split_address(address: &Path) -> (PathBuf, Vec<&[u8]>) {
-    let bytes = address.as_os_str().as_encoded_bytes();
-    let mut cuts = Vec::new();
-    for at in 0..bytes.len() {
-        if bytes[at..].starts_with(b"::") && cuts.last().is_none_or(|last| last + 2 <= at) {
-            cuts.push(at);
-        }
-    }
-    cuts.push(bytes.len());
-    let path_until = |end: usize| PathBuf::from(platform::os_string(&bytes[..end]));
-    if cuts.len() == 1 {
-        return (address.into(), Vec::new());
-    }
-    let first = cuts.iter().rposition(|&end| path_until(end).exists()).unwrap_or(0);
-    (
-        path_until(cuts[first]),
-        cuts[first..].windows(2).map(|pair| &bytes[pair[0] + 2..pair[1]]).collect(),
-    )
 }

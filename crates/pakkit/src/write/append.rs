@@ -46,6 +46,7 @@ fn append(
         Source::from_file(file.try_clone()?)?.patched(written.header.clone()),
         &target.label,
     )?;
+    plan.archive.require_unchanged_to_save(plan.original.as_ref())?;
     file.sync_data()?;
     let dead_space = old_len.saturating_sub(written.reused + written.header.len() as u64);
     Ok((written.header, Saved { size: written.len, dead_space }))

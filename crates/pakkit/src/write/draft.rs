@@ -6,7 +6,7 @@ use super::Plan;
 use crate::archive::lookup::{Likeness, Lookup, position_in};
 use crate::archive::writer::{Encoding, Review};
 use crate::archive::{
-    Archive, Attributes, Entry, Format, Kind, Origin, Place, Source, declared, no_such_entry,
+    Archive, Attributes, Entry, Format, Kind, Origin, Source, declared, no_such_entry,
 };
 use crate::base::{AtPath, Error, Limits, Name, Result};
 
@@ -98,12 +98,9 @@ impl Draft {
     /// Like [`add`](Self::add), with a file that is read when the plan is saved.
     pub fn add_file(&mut self, name: impl Into<Name>, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        let size = Source::open(path)?.len();
-        self.put(Entry::new(
-            name,
-            size,
-            Place::Disk(std::path::absolute(path).at_path(path)?.into()),
-        ));
+        Source::open(path)?;
+        let metadata = path.metadata().at_path(path)?;
+        self.put(Entry::on_disk(name, std::path::absolute(path).at_path(path)?, &metadata));
         Ok(())
     }
 

@@ -82,6 +82,7 @@ pub(super) fn to_file(plan: &Plan, target: &Target, job: &Job) -> Result<Saved> 
     let fill = |file: &File| {
         let written = write(plan, file, Some(&target.path), None, job)?;
         confirm(plan, Source::from_file(file.try_clone()?)?, &target.label)?;
+        plan.archive.require_unchanged_to_save(None)?;
         Ok(written)
     };
     write_and_switch(target, fill).map_err(|error| error.in_file(&target.label))
@@ -194,6 +195,7 @@ pub(super) fn to_nameless_file(plan: &Plan, job: &Job) -> Result<Source> {
         write(plan, &file, None, None, job)?;
         let source = Source::from_file(file)?;
         confirm(plan, source.clone(), plan.archive.label())?;
+        plan.archive.require_unchanged_to_save(None)?;
         Ok::<_, Error>(source)
     };
     build().map_err(|error| error.in_file(plan.archive.label()))

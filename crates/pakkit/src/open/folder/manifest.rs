@@ -185,7 +185,9 @@ impl Manifest {
             found.iter().for_each(|&at| is_listed[at] = true);
             match (entry.kind, found) {
                 (Kind::File, Some(at)) => {
-                    (entry.size, entry.place) = (files[at].size, files[at].place.clone())
+                    let file = &files[at];
+                    (entry.size, entry.place, entry.state) =
+                        (file.size, file.place.clone(), file.state);
                 }
                 (Kind::File, None) => {
                     missing.push(path);

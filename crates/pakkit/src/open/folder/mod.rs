@@ -7,7 +7,7 @@ mod walk;
 use std::path::{Path, PathBuf};
 
 use super::Opener;
-use crate::archive::{Archive, Origin};
+use crate::archive::{Archive, Index, Origin, Watched};
 use crate::base::{Job, Result};
 use manifest::Manifest;
 
@@ -78,21 +78,23 @@ impl std::fmt::Debug for FolderOptions {
 pub(crate) fn open(path: &Path, opener: &Opener) -> Result<Archive> {
     let (options, label) = (&opener.folders, path.display().to_string());
     opener.allowed_roots.check(path)?;
+    let mut watched = Vec::from(
+        [manifest::FILE_NAME, filter::IGNORE_FILE].map(|name| Watched::new(path.join(name))),
+    );
     let filter = filter::Filter::new(path, options)?;
-    let files = walk::walk(path, &filter, opener)?;
+    let files = walk::walk(path, &filter, opener, &mut watched)?;
     let manifest = if options.ignores_manifest || options.is_verbatim {
         None
     } else {
         Manifest::read(path, &opener.limits)?
     };
     let Some(mut manifest) = manifest else {
-        let index = Archive::gather(label, opener.limits, files);
+        let index = Index { watched, ..Archive::gather(label, opener.limits, files) };
         return Ok(Archive::new(index, None, Origin::Folder { extracted_from: None }));
     };
     let (format, attributes) = (manifest.format, std::mem::take(&mut manifest.attributes));
     let (entries, missing) = manifest.arrange(files);
-    let mut index = Archive::gather(label, opener.limits, entries);
-    index.attributes = attributes;
+    let mut index = Index { watched, attributes, ..Archive::gather(label, opener.limits, entries) };
     let missing = missing.iter().filter(|path| !filter.excludes_path(path));
     index.warnings = missing
         .map(|path| {

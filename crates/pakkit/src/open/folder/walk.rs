@@ -4,7 +4,7 @@ use std::fs::{self, DirEntry, Metadata};
 use std::path::{Path, PathBuf};
 
 use super::filter::Filter;
-use crate::archive::{Entry, Kind, MODE, Place};
+use crate::archive::{Entry, Kind, MODE, Place, Watched};
 use crate::base::{AllowedRoots, AtPath, Error, Remedy, Result, parallel, platform};
 use crate::open::Opener;
 
@@ -21,6 +21,7 @@ struct Pending {
 struct Listing {
     entries: Vec<Entry>,
     folders: Vec<Pending>,
+    watched: Option<Watched>,
 }
 
 struct Walk<'a> {
@@ -30,8 +31,13 @@ struct Walk<'a> {
     follows_links: bool,
 }
 
-/// Every file under `root`, and a record for each empty folder.
-pub(super) fn walk(root: &Path, filter: &Filter, opener: &Opener) -> Result<Vec<Entry>> {
+/// Every file under `root`, and a record for each empty folder. The folders join `watched`.
+pub(super) fn walk(
+    root: &Path,
+    filter: &Filter,
+    opener: &Opener,
+    watched: &mut Vec<Watched>,
+) -> Result<Vec<Entry>> {
     /// Few enough folders at a time that their listings and the whole list are not held twice.
     const FOLDERS_AT_ONCE: usize = 256;
     let Opener { folders: options, limits, allowed_roots, .. } = opener;
@@ -55,6 +61,7 @@ pub(super) fn walk(root: &Path, filter: &Filter, opener: &Opener) -> Result<Vec<
         {
             let mut listing = listing?;
             entries.append(&mut listing.entries);
+            watched.extend(listing.watched);
             found.append(&mut listing.folders);
         }
         pending.extend(found.into_iter().rev());
@@ -70,7 +77,7 @@ impl Walk<'_> {
         self.list(folder).at_path(&folder.path).or_else(|error| match folder.prefix.split_last() {
             Some((_, name)) => Ok(Listing {
                 entries: vec![Entry::new(name, 0, Place::Broken(error))],
-                folders: Vec::new(),
+                ..Listing::default()
             }),
             None => Err(error),
         })
@@ -78,6 +85,7 @@ impl Walk<'_> {
 
     fn list(&self, folder: &Pending) -> Result<Listing> {
         let (mut listing, mut is_empty) = (Listing::default(), true);
+        listing.watched = Some(Watched::new(&folder.path));
         for item in fs::read_dir(&folder.path)? {
             is_empty = false;
             self.take(&item?, folder, &mut listing)?;
@@ -115,7 +123,7 @@ impl Walk<'_> {
                 listing.folders.push(Pending { path, prefix: name, left_by_link });
             }
             Ok(metadata) if metadata.is_file() => {
-                let mut entry = Entry::new(name, metadata.len(), Place::Disk(path.into()));
+                let mut entry = Entry::on_disk(name, path, &metadata);
                 if platform::is_executable(&metadata) {
                     entry.attributes.set_integer(&MODE, 0o755);
                 }

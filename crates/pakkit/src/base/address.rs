@@ -1,0 +1,31 @@
+//! Addresses such as `outer.pk3::maps/e1.wad`.
+
+use std::path::{Path, PathBuf};
+
+use super::platform;
+
+/// Whether an address leads into an archive, and is not just the path of a file.
+pub(crate) fn names_an_entry(address: &Path) -> bool {
+    !split_address(address).1.is_empty()
+}
+
+/// Splits an address at each `::` that is not part of an existing path.
+pub(crate) fn split_address(address: &Path) -> (PathBuf, Vec<&[u8]>) {
+    let bytes = address.as_os_str().as_encoded_bytes();
+    let mut cuts = Vec::new();
+    for at in 0..bytes.len() {
+        if bytes[at..].starts_with(b"::") && cuts.last().is_none_or(|last| last + 2 <= at) {
+            cuts.push(at);
+        }
+    }
+    cuts.push(bytes.len());
+    let path_until = |end: usize| PathBuf::from(platform::os_string(&bytes[..end]));
+    if cuts.len() == 1 {
+        return (address.into(), Vec::new());
+    }
+    let first = cuts.iter().rposition(|&end| path_until(end).exists()).unwrap_or(0);
+    (
+        path_until(cuts[first]),
+        cuts[first..].windows(2).map(|pair| &bytes[pair[0] + 2..pair[1]]).collect(),
+    )
+}
