@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::support::{Scratch, repository};
 
-fn with_sample() -> Scratch {
+pub fn with_sample() -> Scratch {
     let scratch = Scratch::new();
     for (name, contents) in scratch.files(repository().join("sample").to_str().unwrap()) {
         scratch.write(format!("sample/{name}"), contents);
@@ -35,7 +35,7 @@ fn assert_holds(path: &Path, found: &str) {
 }
 
 /// Every path to a value, with the value's type.
-fn shape(value: &Value, path: &str, out: &mut BTreeSet<String>) {
+pub fn shape(value: &Value, path: &str, out: &mut BTreeSet<String>) {
     let kind = match value {
         Value::Null => "null",
         Value::Bool(_) => "boolean",

@@ -1,19 +1,19 @@
 // Shows the screen that the address names.
 
-import { get } from "./api.js";
-import { button, fill, h, placeholder } from "./dom.js";
+import { get } from "./base/api.js";
+import { button, fill, h, placeholder } from "./base/dom.js";
 import { changesBar } from "./editing/changes.js";
 import { FilesView } from "./files/view.js";
-import { header } from "./header.js";
-import { complain, tell } from "./messages.js";
-import { picker } from "./picker.js";
+import { header } from "./shell/header.js";
+import { complain, tell } from "./base/messages.js";
+import { picker } from "./places/picker.js";
 import { REPORTS } from "./reports/all.js";
-import { current, link, refresh, remember, samePlace } from "./route.js";
-import { listenForShortcuts } from "./shortcuts.js";
-import { placeName } from "./words.js";
+import { current, link, refresh, remember, samePlace } from "./base/route.js";
+import { listenForShortcuts } from "./shell/shortcuts.js";
+import { placeName } from "./base/words.js";
 
-/** @import { Route } from "./route.js" */
-/** @import { Place, Session, Source, Summary } from "./types.js" */
+/** @import { Route } from "./base/route.js" */
+/** @import { Place, Session, Source, Summary } from "./base/types.js" */
 
 const region = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 

@@ -6,13 +6,14 @@ use std::ops::Range;
 use axum::body::Body;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use pakkit::assets::media_type;
 use serde::Deserialize;
 
+use super::Scope;
 use super::converted::{self, Form};
-use super::{Scope, entry};
-use crate::failure::Result;
+use crate::base::Result;
+use crate::base::stream::body_from;
 use crate::session::Session;
-use crate::stream::body_from;
 use crate::view::View;
 
 #[derive(Deserialize)]
@@ -28,10 +29,10 @@ pub struct Request {
 pub fn send(session: &Session, request: Request, headers: &HeaderMap) -> Result<Response> {
     let Request { scope, index, form, frame } = request;
     let view = scope.view(session)?;
-    let media_type = media_type(&entry::head(&view, index)?);
+    let media_type = media_type(&view.head(index, 64)?);
     let range = headers.get(header::RANGE).and_then(|range| range.to_str().ok());
     match form.filter(|form| *form != Form::Picture || media_type.is_none()) {
-        Some(form) => converted::send(session, &scope.place, &view, index, form, frame),
+        Some(form) => converted::send(session, &view, index, form, frame),
         None => raw(&view, index, media_type, range),
     }
 }
@@ -75,23 +76,6 @@ pub fn attachment(name: &str, media_type: Option<&str>, len: u64, body: Body) ->
         (header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'".into()),
     ];
     (headers, body).into_response()
-}
-
-/// The pictures and sounds that a browser decodes by itself. SVG is not one: it can hold scripts.
-pub fn media_type(head: &[u8]) -> Option<&'static str> {
-    let has = |at: usize, magic: &[u8]| head.get(at..).is_some_and(|rest| rest.starts_with(magic));
-    let types = [
-        ("image/png", has(0, b"\x89PNG\r\n")),
-        ("image/jpeg", has(0, b"\xFF\xD8\xFF")),
-        ("image/gif", has(0, b"GIF87a") || has(0, b"GIF89a")),
-        ("image/webp", has(0, b"RIFF") && has(8, b"WEBP")),
-        ("image/bmp", has(0, b"BM") && has(6, &[0; 4]) && has(15, &[0; 3])),
-        ("audio/wav", has(0, b"RIFF") && has(8, b"WAVE")),
-        ("audio/ogg", has(0, b"OggS")),
-        ("audio/flac", has(0, b"fLaC")),
-        ("audio/mpeg", has(0, b"ID3") || has(0, b"\xFF\xFB")),
-    ];
-    types.into_iter().find_map(|(media_type, fits)| fits.then_some(media_type))
 }
 
 /// One range that starts within `size` bytes. For any other, HTTP allows sending the whole.

@@ -1,16 +1,15 @@
 //! An entry in a form that browsers and other programs open.
 
 use axum::response::Response;
-use pakkit::assets::{Asset, Style};
-use pakkit::documents::{Animation, Document};
+use pakkit::assets::{Asset, Inspection, Style, media_type};
+use pakkit::documents::Animation;
 use pakkit::{Draft, Format, Source};
 use serde::Deserialize;
 
-use super::content::{attachment, media_type};
-use crate::failure::{Failure, Result};
-use crate::place::Place;
+use super::content::attachment;
+use crate::base::stream::body_from;
+use crate::base::{Failure, Result};
 use crate::session::Session;
-use crate::stream::body_from;
 use crate::view::View;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -29,27 +28,28 @@ pub enum Form {
 /// What `pakkit export` would write: one file as it is, and several as a ZIP.
 pub fn send(
     session: &Session,
-    place: &Place,
     view: &View,
     index: usize,
     form: Form,
     frame: Option<usize>,
 ) -> Result<Response> {
     let name = view.file_name(index);
-    let asset = || {
-        let asset = view.decoder.decode(session, place, index)?;
-        asset.ok_or_else(|| Failure::refused(format!("{name} cannot be converted")))
+    let of_asset = |asset: &Asset| match form {
+        Form::Picture => Ok(vec![(format!("{name}.png"), picture(asset, frame)?)]),
+        Form::Gif => asset.files(Style::Gif),
+        Form::Apng => asset.files(Style::Apng),
+        Form::Sheet => asset.files(Style::Sheet),
+        Form::Png | Form::Wav | Form::Json => asset.files(Style::Frames),
     };
-    let document = || Document::from_entry(&view.archive, index);
-    let mut files = match form {
-        Form::Picture => vec![(format!("{name}.png"), picture(&*asset()?, frame)?)],
-        _ if let Some(document) = document()? => {
+    let mut files = match &*view.inspect(&session.opener, index)? {
+        Inspection::Asset(asset) => of_asset(asset)?,
+        Inspection::Document(document) if form != Form::Picture => {
             document.export((form == Form::Gif).then_some(Animation::Gif))?
         }
-        Form::Gif => asset()?.files(Style::Gif)?,
-        Form::Apng => asset()?.files(Style::Apng)?,
-        Form::Sheet => asset()?.files(Style::Sheet)?,
-        Form::Png | Form::Wav | Form::Json => asset()?.files(Style::Frames)?,
+        _ => match view.assets.decode(index)? {
+            Some(asset) => of_asset(&asset)?,
+            None => return Err(Failure::refused(format!("{name} cannot be converted"))),
+        },
     };
     // A single animation is of more use by itself than in a ZIP with its list of frames.
     if files.len() == 2 && matches!(form, Form::Gif | Form::Apng) {

@@ -8,10 +8,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Scope;
-use crate::edit::{Edit, Target};
-use crate::failure::{Failure, Reason, Result};
-use crate::listing::Selection;
-use crate::session::{Session, lock};
+use crate::base::lock;
+use crate::base::{Failure, Reason, Result};
+use crate::session::Session;
+use crate::staging::{Edit, Target};
+use crate::view::Selection;
 use crate::view::View;
 
 #[derive(Deserialize)]

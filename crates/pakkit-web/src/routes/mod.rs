@@ -12,6 +12,9 @@ mod report;
 mod rows;
 mod save;
 mod source;
+mod text;
+#[cfg(test)]
+mod types;
 mod zip;
 
 use std::io::{self, BufRead, Read};
@@ -26,11 +29,9 @@ use axum::routing::{MethodRouter, get, post};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::failure::{Failure, Result};
-use crate::place::Place;
+use crate::base::{Failure, Place, Result, stream};
 use crate::session::Session;
 use crate::view::View;
-use crate::{page, stream};
 
 /// Room for a selection of ten million rows.
 const LONGEST_REQUEST: u64 = 128 << 20;
@@ -43,6 +44,7 @@ pub fn all(session: Arc<Session>) -> Router {
         .route("/api/rows", reading(|session, request, _| rows::list(session, request)))
         .route("/api/entry", reading(|session, request, _| entry::describe(session, request)))
         .route("/api/report", reading(|session, request, _| report::make(session, request)))
+        .route("/api/text", reading(|session, request, _| text::stretch(session, request)))
         .route("/api/content", reading(content::send))
         .route(
             "/api/zip",
@@ -50,8 +52,6 @@ pub fn all(session: Arc<Session>) -> Router {
         )
         .route("/api/edit", acting(edit::stage))
         .route("/api/save", acting(save::save))
-        .route("/", get(page::serve))
-        .route("/{*file}", get(page::serve))
         .with_state(session)
 }
 

@@ -1,14 +1,14 @@
 //! A stretch of the table.
 
 use axum::Json;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use pakkit::Entry;
+use pakkit::assets::Category;
+use serde::{Deserialize, Serialize};
 
 use super::Scope;
-use crate::failure::Result;
-use crate::listing::Filter;
+use crate::base::Result;
 use crate::session::Session;
-use crate::view::View;
+use crate::view::{Filter, Folder, View};
 
 const MOST_ROWS: usize = 1000;
 
@@ -25,32 +25,60 @@ pub struct Request {
     find: Option<usize>,
 }
 
-pub fn list(session: &Session, request: Request) -> Result<Json<Value>> {
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Rows {
+    count: usize,
+    folder_count: usize,
+    size: u64,
+    found: Option<usize>,
+    rows: Vec<Row>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(untagged)]
+pub enum Row {
+    Entry(EntryRow),
+    Folder(Folder),
+}
+
+/// The entry as `pakkit list --json` has it, and what the table adds.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct EntryRow {
+    #[serde(flatten)]
+    #[cfg_attr(test, ts(as = "super::types::LibraryEntry"))]
+    entry: Entry,
+    index: usize,
+    path: String,
+    #[cfg_attr(test, ts(type = "library.Kind"))]
+    guess: Category,
+    staged: bool,
+}
+
+pub fn list(session: &Session, request: Request) -> Result<Json<Rows>> {
     let view = request.scope.view(session)?;
     let listing = view.listing(&request.filter);
     let folder_count = listing.folders.len();
     let row = |row: usize| match row.checked_sub(folder_count) {
-        Some(at) => entry_row(&view, listing.entries[at]),
-        None => json!(listing.folders[row]),
+        Some(at) => Row::Entry(EntryRow::of(&view, listing.entries[at])),
+        None => Row::Folder(listing.folders[row].clone()),
     };
     let limit = request.limit.map_or(MOST_ROWS, |limit| limit.min(MOST_ROWS));
     let found = request.find.and_then(|index| listing.entries.iter().position(|at| *at == index));
-    Ok(Json(json!({
-        "count": listing.len(),
-        "folder_count": folder_count,
-        "size": listing.size,
-        "found": found.map(|at| folder_count + at),
-        "rows": (request.offset..listing.len()).take(limit).map(row).collect::<Vec<_>>(),
-    })))
+    Ok(Json(Rows {
+        count: listing.len(),
+        folder_count,
+        size: listing.size,
+        found: found.map(|at| folder_count + at),
+        rows: (request.offset..listing.len()).take(limit).map(row).collect(),
+    }))
 }
 
-/// The entry as `pakkit list --json` has it, and what the table adds.
-pub fn entry_row(view: &View, index: usize) -> Value {
-    let (entry, path) = (&view.archive.entries()[index], &view.paths[index]);
-    let mut row = json!(entry);
-    row["index"] = index.into();
-    row["path"] = path.as_str().into();
-    row["guess"] = json!(view.kind(index));
-    row["staged"] = view.touched.contains(path).into();
-    row
+impl EntryRow {
+    pub fn of(view: &View, index: usize) -> Self {
+        let (entry, path) = (view.archive.entries()[index].clone(), view.paths[index].clone());
+        Self { entry, index, guess: view.kind(index), staged: view.touched.contains(&path), path }
+    }
 }

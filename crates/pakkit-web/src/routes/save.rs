@@ -9,10 +9,11 @@ use serde::Deserialize;
 
 use super::Scope;
 use super::source::MOST_NOTICES;
-use crate::failure::{Failure, Reason, Result};
-use crate::place::Place;
-use crate::session::{Session, lock};
-use crate::workspace::Workspace;
+use crate::base::Place;
+use crate::base::lock;
+use crate::base::{Failure, Reason, Result};
+use crate::session::Session;
+use crate::staging::Workspace;
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -55,7 +56,7 @@ fn plan_for(
     place: &Place,
     path: &Path,
 ) -> Result<Plan> {
-    if workspace.witness().is_some_and(|file| file.was_overwritten()) {
+    if workspace.stamp().is_some_and(|file| file.was_overwritten()) {
         let cause = "another program wrote over the pack, so its old entries cannot be copied";
         return Err(Failure::new(
             Reason::Changed,

@@ -9,10 +9,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Scope, content};
-use crate::failure::{Failure, Reason, Result};
-use crate::listing::Selection;
-use crate::session::{Session, lock};
-use crate::stream::body_from;
+use crate::base::lock;
+use crate::base::stream::body_from;
+use crate::base::{Failure, Reason, Result};
+use crate::session::Session;
+use crate::view::Selection;
 
 #[derive(Deserialize)]
 pub struct Order {

@@ -4,6 +4,7 @@ mod client;
 mod content;
 mod editing;
 mod guards;
+mod shapes;
 
 use crate::support::{PAKKIT, Run, Scratch, repository};
 

@@ -1,13 +1,13 @@
 // What can be done with the selected rows. Changes are only staged.
 
-import { address, download, post } from "../api.js";
-import { ask, field, meanwhile, pathBox } from "../messages.js";
-import { refresh, remember } from "../route.js";
-import { count, folderOf, lastStep, placeName, size } from "../words.js";
+import { address, download, post } from "../base/api.js";
+import { ask, field, meanwhile, pathBox } from "../base/messages.js";
+import { refresh, remember } from "../base/route.js";
+import { count, folderOf, lastStep, placeName, size } from "../base/words.js";
 import { chooseFiles } from "./uploads.js";
 
 /** @import { RowSet } from "../files/rows.js" */
-/** @import { Source } from "../types.js" */
+/** @import { Source } from "../base/types.js" */
 /** @import { Upload } from "./uploads.js" */
 
 /**

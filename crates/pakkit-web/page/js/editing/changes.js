@@ -1,13 +1,13 @@
 // The list of staged changes at the foot of the page.
 
-import { post } from "../api.js";
-import { badge, button, h } from "../dom.js";
-import { ask, noticeList } from "../messages.js";
-import { go, link, refresh, samePlace } from "../route.js";
-import { count, folderOf, placeName } from "../words.js";
+import { post } from "../base/api.js";
+import { badge, button, h } from "../base/dom.js";
+import { ask, noticeList } from "../base/messages.js";
+import { go, link, refresh, samePlace } from "../base/route.js";
+import { count, folderOf, placeName } from "../base/words.js";
 import { reapply, save } from "./saving.js";
 
-/** @import { Session, Source } from "../types.js" */
+/** @import { Session, Source } from "../base/types.js" */
 
 /**
  * @param {Session} session

@@ -1,12 +1,12 @@
 // New pack, Save and Save As, with the questions that they may raise.
 
-import { Failure, post } from "../api.js";
-import { h, select } from "../dom.js";
-import { ask, field, meanwhile, noticeList, pathBox, tell } from "../messages.js";
-import { go, refresh, samePlace } from "../route.js";
-import { folderOf, lastStep, placeName, size } from "../words.js";
+import { Failure, post } from "../base/api.js";
+import { h, select } from "../base/dom.js";
+import { ask, field, meanwhile, noticeList, pathBox, tell } from "../base/messages.js";
+import { go, refresh, samePlace } from "../base/route.js";
+import { folderOf, lastStep, placeName, size } from "../base/words.js";
 
-/** @import { Session, Source } from "../types.js" */
+/** @import { Session, Source } from "../base/types.js" */
 
 /**
  * @param {string} folder

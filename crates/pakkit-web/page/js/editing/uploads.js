@@ -1,9 +1,9 @@
 // Getting files from the user, by a dialog or by a drop.
 
-import { h } from "../dom.js";
-import { complain } from "../messages.js";
+import { h } from "../base/dom.js";
+import { complain } from "../base/messages.js";
 
-/** @import { Source } from "../types.js" */
+/** @import { Source } from "../base/types.js" */
 /** @typedef {{name: string, file: File}} Upload The name includes the folders that came with it. */
 
 /** What file managers leave in folders. */

@@ -1,12 +1,12 @@
 // How rows look in the table and in the grid.
 
-import { address } from "../api.js";
-import { badge, h } from "../dom.js";
-import { icon } from "../icons.js";
-import { capitalised, count, folderOf, lastStep, size } from "../words.js";
+import { address } from "../base/api.js";
+import { badge, h } from "../base/dom.js";
+import { icon } from "../base/icons.js";
+import { capitalised, count, folderOf, lastStep, size } from "../base/words.js";
 
-/** @import { Child } from "../dom.js" */
-/** @import { EntryRow, Row } from "../types.js" */
+/** @import { Child } from "../base/dom.js" */
+/** @import { EntryRow, Row } from "../base/types.js" */
 /** @import { Layout } from "./list.js" */
 /** @import { RowSet } from "./rows.js" */
 

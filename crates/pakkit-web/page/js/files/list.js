@@ -1,10 +1,10 @@
 // A list or a grid that holds elements only for what is on screen.
 
-import { h } from "../dom.js";
-import { dispatch } from "../keys.js";
+import { h } from "../base/dom.js";
+import { dispatch } from "../base/keys.js";
 
-/** @import { Child } from "../dom.js" */
-/** @import { Row } from "../types.js" */
+/** @import { Child } from "../base/dom.js" */
+/** @import { Row } from "../base/types.js" */
 /** @import { RowSet } from "./rows.js" */
 
 /**

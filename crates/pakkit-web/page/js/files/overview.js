@@ -1,11 +1,11 @@
 // What is known about a source as a whole.
 
-import { facts, h } from "../dom.js";
+import { facts, h } from "../base/dom.js";
 import { attributeFacts } from "../preview/values.js";
-import { link } from "../route.js";
-import { count, folderOf, number, placeName, size } from "../words.js";
+import { link } from "../base/route.js";
+import { count, engineOf, folderOf, number, placeName, size } from "../base/words.js";
 
-/** @import { Source } from "../types.js" */
+/** @import { Source } from "../base/types.js" */
 
 const SECTOR = 256;
 
@@ -17,7 +17,7 @@ export function overview(source) {
   const { max_upload, read_only } = source.session;
   const { path, layer, inside } = source.place;
   // A game is a folder, or a file that lies beside its mods.
-  const folder = layer && source.place.game?.engine === "doom" ? folderOf(path) : path && `${path}/`;
+  const folder = engineOf(source.place, source.session)?.game_file ? folderOf(path) : path && `${path}/`;
   const itself = layer && source.format && !inside?.length && { path: folder + layer };
   const hint = source.canEdit
     ? `Drop files or folders on the table to add them, up to ${size(max_upload)} at a time.`

@@ -1,8 +1,8 @@
 // The rows of one listing, fetched a page at a time, and which of them are selected.
 
-import { get } from "../api.js";
+import { get } from "../base/api.js";
 
-/** @import { Filter, Row, Rows, Scope, Selection } from "../types.js" */
+/** @import { Filter, Row, Rows, Scope, Selection } from "../base/types.js" */
 
 const PAGE = 200;
 

@@ -1,10 +1,10 @@
 // What takes the room: each folder and entry as a tile whose area is its size.
 
-import { get } from "../api.js";
-import { fill, h } from "../dom.js";
-import { lastStep, size } from "../words.js";
+import { get } from "../base/api.js";
+import { fill, h } from "../base/dom.js";
+import { lastStep, size } from "../base/words.js";
 
-/** @import { Filter, Row, Rows, Scope } from "../types.js" */
+/** @import { Filter, Row, Rows, Scope } from "../base/types.js" */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 /** @typedef {{size: number, row?: Row, children?: Tile[]}} Tile Without a row, it is all the small ones. */
 

@@ -1,13 +1,13 @@
 // The controls above the table, and the line below it.
 
-import { button, h, select, switcher } from "../dom.js";
+import { button, h, select, switcher } from "../base/dom.js";
 import { addFiles, downloadRows, removeRows, renameRow, replaceEntry } from "../editing/actions.js";
 import { chooseFiles } from "../editing/uploads.js";
-import { dispatch } from "../keys.js";
-import { count, number, size } from "../words.js";
+import { dispatch } from "../base/keys.js";
+import { count, number, size } from "../base/words.js";
 
-/** @import { Route } from "../route.js" */
-/** @import { Source } from "../types.js" */
+/** @import { Route } from "../base/route.js" */
+/** @import { Source } from "../base/types.js" */
 /** @import { RowSet } from "./rows.js" */
 
 /** @type {[string, string][]} */

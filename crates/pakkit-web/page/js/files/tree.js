@@ -1,12 +1,12 @@
 // The folder tree. A folder's children are fetched when it is opened.
 
-import { get } from "../api.js";
-import { fill, h } from "../dom.js";
-import { icon } from "../icons.js";
-import { dispatch, walkWithArrows } from "../keys.js";
-import { folderOf, lastStep, number, placeName, steps } from "../words.js";
+import { get } from "../base/api.js";
+import { fill, h } from "../base/dom.js";
+import { icon } from "../base/icons.js";
+import { dispatch, walkWithArrows } from "../base/keys.js";
+import { folderOf, lastStep, number, placeName, steps } from "../base/words.js";
 
-/** @import { FolderRow, Rows, Source } from "../types.js" */
+/** @import { FolderRow, Rows, Source } from "../base/types.js" */
 
 /** The table shows the rest. */
 const MOST_CHILDREN = 300;

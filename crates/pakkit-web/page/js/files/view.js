@@ -1,14 +1,14 @@
 // The files of a source: the tree, the rows and the preview, kept in step with the address.
 
-import { get } from "../api.js";
-import { button, fill, h, placeholder, slot } from "../dom.js";
+import { get } from "../base/api.js";
+import { button, fill, h, placeholder, slot } from "../base/dom.js";
 import { addFiles, downloadRows, removeRows, renameRow } from "../editing/actions.js";
 import { acceptDrops } from "../editing/uploads.js";
-import { trail } from "../header.js";
-import { dispatch } from "../keys.js";
-import { entryPanel } from "../preview/panel.js";
-import { current, go, remember } from "../route.js";
-import { folderOf } from "../words.js";
+import { trail } from "../places/trail.js";
+import { dispatch } from "../base/keys.js";
+import { entryPanel } from "./panel.js";
+import { current, go, remember } from "../base/route.js";
+import { folderOf } from "../base/words.js";
 import { grid, table } from "./layouts.js";
 import { VirtualList } from "./list.js";
 import { banners, overview } from "./overview.js";
@@ -17,8 +17,8 @@ import { sizeMap } from "./size-map.js";
 import { statusLine, toolbar } from "./toolbar.js";
 import { FolderTree } from "./tree.js";
 
-/** @import { Route } from "../route.js" */
-/** @import { Details, Filter, Row, Source } from "../types.js" */
+/** @import { Route } from "../base/route.js" */
+/** @import { Details, Filter, Row, Source } from "../base/types.js" */
 
 export class FilesView {
   /** @type {RowSet | undefined} */

@@ -1,12 +1,13 @@
 // Frames that the server decodes, lined up on their origins.
 
-import { address } from "../api.js";
-import { fill, h, select, whenShown } from "../dom.js";
-import { count } from "../words.js";
+import { address } from "../base/api.js";
+import { fill, h, select, whenShown } from "../base/dom.js";
+import { count } from "../base/words.js";
 import { picture, zoomable } from "./picture.js";
 import { Player } from "./player.js";
 
-/** @import { Details, Frame, Frames, Scope } from "../types.js" */
+/** @import { Frame, Frames } from "../base/library.js" */
+/** @import { Details, Scope } from "../base/types.js" */
 
 const SHORTEST_DELAY = 20;
 

@@ -1,9 +1,9 @@
 // The progress in a Baba Is You save.
 
-import { badge, h, placeholder } from "../dom.js";
-import { number } from "../words.js";
+import { badge, h, placeholder } from "../base/dom.js";
+import { number } from "../base/words.js";
 
-/** @import { LevelPack } from "../types.js" */
+/** @import { LevelPack } from "../base/library.js" */
 
 /** @param {LevelPack[]} packs */
 export function babaProgress(packs) {

@@ -1,9 +1,9 @@
 // An entry's bytes, one page at a time, so that its size does not matter.
 
-import { bytes } from "../api.js";
-import { button, h, slot } from "../dom.js";
+import { bytes } from "../base/api.js";
+import { button, h, slot } from "../base/dom.js";
 
-/** @import { EntryRow, Scope } from "../types.js" */
+/** @import { EntryRow, Scope } from "../base/types.js" */
 
 const PAGE = 1024;
 /** A line has one group or two, as the width of the panel allows. */

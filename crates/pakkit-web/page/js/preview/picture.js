@@ -1,6 +1,6 @@
 // A picture on a checkerboard, with a zoom that keeps its pixels square.
 
-import { button, h, placeholder } from "../dom.js";
+import { button, h, placeholder } from "../base/dom.js";
 
 const ZOOMS = [1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 3, 4, 6, 8, 12, 16, 32];
 const LARGEST_FIT = 8;

@@ -1,7 +1,7 @@
 // The controls for anything that has steps: an animation, or a solution.
 
-import { button, fill, h } from "../dom.js";
-import { icon } from "../icons.js";
+import { button, fill, h } from "../base/dom.js";
+import { icon } from "../base/icons.js";
 
 export class Player {
   position = 0;

@@ -1,10 +1,10 @@
 // Sokoban boards, and their solutions played move by move.
 
-import { fill, h, select } from "../dom.js";
-import { count } from "../words.js";
+import { fill, h, select } from "../base/dom.js";
+import { count } from "../base/words.js";
 import { Player } from "./player.js";
 
-/** @import { Level } from "../types.js" */
+/** @import { Level } from "../base/library.js" */
 
 /** @type {Record<string, [number, number]>} */
 const DIRECTIONS = { l: [-1, 0], u: [0, -1], r: [1, 0], d: [0, 1] };

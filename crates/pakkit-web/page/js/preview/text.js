@@ -1,62 +1,60 @@
 // An entry as text. A long one comes a stretch at a time.
 
-import { bytes } from "../api.js";
-import { button, h, later, whenShown } from "../dom.js";
-import { size } from "../words.js";
+import { get } from "../base/api.js";
+import { button, h, later, whenShown } from "../base/dom.js";
+import { size } from "../base/words.js";
 
-/** @import { Details, Scope } from "../types.js" */
+/** @import { Stretch } from "../base/replies.js" */
+/** @import { Details, Scope } from "../base/types.js" */
 
 const STRETCH = 128 << 10;
-
-/** @param {Uint8Array} head */
-function encodingOf(head) {
-  if (head[0] === 0xff && head[1] === 0xfe) return "utf-16le";
-  if (head[0] === 0xfe && head[1] === 0xff) return "utf-16be";
-  try {
-    new TextDecoder("utf-8", { fatal: true }).decode(head, { stream: true });
-    return "utf-8";
-  } catch {
-    return "windows-1252";
-  }
-}
 
 /**
  * @param {Scope} scope
  * @param {Details} entry
  */
-export function text(scope, entry) {
+export function text(scope, { index, line }) {
+  /** @type {(range: object) => Promise<Stretch>} */
+  const fetch = (range) => get("text", { ...scope, index, ...range });
   return later("stack", "This entry cannot be read", async () => {
-    const head = await bytes(scope, entry.index, 0, STRETCH);
-    const decoder = new TextDecoder(encodingOf(head));
-    const page = h("pre", { class: "text", tabindex: 0, "aria-label": "Text" });
-    const more = button("", async () => {
-      more.disabled = true;
-      append(await bytes(scope, entry.index, shown, STRETCH));
-    });
-    let shown = 0;
+    let first = await fetch({ line });
+    let last = first;
+    const page = h("pre", { class: "text", tabindex: 0, "aria-label": "Text" }, first.text);
+    const earlier = button("", () =>
+      extend(async () => {
+        first = await fetch({ start: Math.max(0, first.start - STRETCH), end: first.start });
+        page.prepend(first.text);
+      }),
+    );
+    const more = button("", () => extend(async () => page.append((last = await fetch({ start: last.end })).text)));
 
-    /** @param {Uint8Array} stretch */
-    function append(stretch) {
-      shown += stretch.length;
-      page.append(decoder.decode(stretch, { stream: shown < entry.size }));
-      more.textContent = `Show more of the ${size(entry.size - shown)} left`;
-      [more.hidden, more.disabled] = [shown >= entry.size, false];
+    /** @param {() => Promise<unknown>} [load] */
+    async function extend(load) {
+      earlier.disabled = more.disabled = true;
+      try {
+        if (load) await load();
+      } finally {
+        earlier.textContent = `Show more of the ${size(first.start)} before`;
+        more.textContent = `Show more of the ${size(last.left)} left`;
+        [earlier.hidden, more.hidden] = [first.start === 0, last.left === 0];
+        earlier.disabled = more.disabled = false;
+      }
     }
 
-    append(head);
-    if (entry.line) pointOut(page, entry.line);
-    return [page, more];
+    extend();
+    if (line) pointOut(page, line - first.line);
+    return [earlier, page, more];
   });
 }
 
 /**
- * Marks a line and scrolls to it, if it is among those shown.
+ * Marks a line and scrolls to it.
  * @param {HTMLElement} page
- * @param {number} number
+ * @param {number} at How many of the lines shown come before it.
  */
-function pointOut(page, number) {
+function pointOut(page, at) {
   const lines = (page.textContent ?? "").split(/(?<=\n)/);
-  const mark = h("mark", {}, lines[number - 1]);
-  page.replaceChildren(lines.slice(0, number - 1).join(""), mark, lines.slice(number).join(""));
+  const mark = h("mark", {}, lines[at]);
+  page.replaceChildren(lines.slice(0, at).join(""), mark, lines.slice(at + 1).join(""));
   whenShown(page, () => mark.textContent && mark.scrollIntoView({ block: "center" }));
 }

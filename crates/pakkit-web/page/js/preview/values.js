@@ -1,9 +1,9 @@
 // Attributes and JSON, such as a Starbound pak's metadata, as a tree that folds.
 
-import { h } from "../dom.js";
-import { count } from "../words.js";
+import { h } from "../base/dom.js";
+import { count } from "../base/words.js";
 
-/** @import { Child } from "../dom.js" */
+/** @import { Child } from "../base/dom.js" */
 
 /**
  * @param {Record<string, unknown>} attributes

@@ -6,8 +6,8 @@ import { lint } from "./lint.js";
 import { order } from "./order.js";
 import { search } from "./search.js";
 
-/** @import { Route } from "../route.js" */
-/** @import { Source } from "../types.js" */
+/** @import { Route } from "../base/route.js" */
+/** @import { Source } from "../base/types.js" */
 
 /** @param {Source} source */
 const isGame = ({ place }) => Boolean(place.game && !place.layer && !place.inside?.length);

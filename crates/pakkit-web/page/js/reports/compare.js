@@ -1,16 +1,15 @@
 // What differs between the open source and another.
 
-import { get } from "../api.js";
-import { badge, button, h, later, placeholder, slot } from "../dom.js";
-import { diskList } from "../picker.js";
-import { go, link } from "../route.js";
-import { capitalised, folderOf, lastStep, number, placeName, size } from "../words.js";
+import { get } from "../base/api.js";
+import { badge, button, h, later, placeholder, slot } from "../base/dom.js";
+import { diskList } from "../places/picker.js";
+import { go, link } from "../base/route.js";
+import { capitalised, folderOf, lastStep, number, placeName, size } from "../base/words.js";
 import { listWithDetail, locate, problemBanners, version } from "./parts.js";
 
-/** @import { Route } from "../route.js" */
-/** @import { DiskItem, Place, Source } from "../types.js" */
-/** @typedef {{positions: number[], size: number}} Side */
-/** @typedef {{name: string, how: keyof typeof TONES, from: string | null, old: Side | null, new: Side | null}} Change */
+/** @import { Route } from "../base/route.js" */
+/** @import { DiskItem, Place, Source } from "../base/types.js" */
+/** @import { Difference as Change, Differences, Version as Side } from "../base/replies.js" */
 
 const TONES = /** @type {const} */ ({
   added: "good",
@@ -53,7 +52,7 @@ export function compare(source, { other, entry }) {
   };
 
   return later("split", "These cannot be compared", async () => {
-    /** @type {{changes: Change[], attributes: string[], failures: string[]}} */
+    /** @type {Differences} */
     const { changes, attributes, failures } = await get("report", { ...source.scope, report: "diff", other });
     const swap = () => go({ place: other, view: "compare", other: place });
     const heading = [

@@ -1,13 +1,13 @@
 // Every path that has more than one copy.
 
-import { get } from "../api.js";
-import { badge, h, later, placeholder } from "../dom.js";
-import { count } from "../words.js";
+import { get } from "../base/api.js";
+import { badge, h, later, placeholder } from "../base/dom.js";
+import { count } from "../base/words.js";
 import { sideBySide } from "./copies.js";
 import { listWithDetail, problemBanners } from "./parts.js";
 
-/** @import { Route } from "../route.js" */
-/** @import { Source } from "../types.js" */
+/** @import { Route } from "../base/route.js" */
+/** @import { Source } from "../base/types.js" */
 /** @import { Resolution } from "./copies.js" */
 
 /**

@@ -1,12 +1,12 @@
 // The copy of a file that the engine loads, beside those that it hides.
 
-import { get } from "../api.js";
-import { badge, h, later } from "../dom.js";
-import { link } from "../route.js";
-import { size } from "../words.js";
+import { get } from "../base/api.js";
+import { badge, h, later } from "../base/dom.js";
+import { link } from "../base/route.js";
+import { size } from "../base/words.js";
 import { version } from "./parts.js";
 
-/** @import { Place } from "../types.js" */
+/** @import { Place } from "../base/types.js" */
 /** @typedef {{source: string, index: number, size: number, identical: boolean, reason: string | null}} Copy */
 /**
  * @typedef {object} Resolution

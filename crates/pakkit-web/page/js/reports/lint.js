@@ -1,11 +1,11 @@
 // What will fail or surprise in the engine.
 
-import { get } from "../api.js";
-import { badge, h, later, placeholder } from "../dom.js";
-import { count } from "../words.js";
+import { get } from "../base/api.js";
+import { badge, h, later, placeholder } from "../base/dom.js";
+import { count } from "../base/words.js";
 import { growingList } from "./parts.js";
 
-/** @import { Source } from "../types.js" */
+/** @import { Source } from "../base/types.js" */
 /** @typedef {{rule: string, severity: "error" | "warning", source: string, message: string}} Finding */
 
 /** @param {Source} source */

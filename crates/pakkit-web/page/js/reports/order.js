@@ -1,14 +1,14 @@
 // Where the engine looks for a file, and which packs it never loads.
 
-import { get } from "../api.js";
-import { badge, button, h, later } from "../dom.js";
-import { icon } from "../icons.js";
-import { openAsGame } from "../launch.js";
-import { link } from "../route.js";
-import { capitalised, count } from "../words.js";
+import { get } from "../base/api.js";
+import { badge, button, h, later } from "../base/dom.js";
+import { icon } from "../base/icons.js";
+import { openAsGame } from "../places/launch.js";
+import { link } from "../base/route.js";
+import { capitalised, count } from "../base/words.js";
 import { growingList, problemBanners } from "./parts.js";
 
-/** @import { Source } from "../types.js" */
+/** @import { Source } from "../base/types.js" */
 /** @typedef {{source: string, kind: string, entries: number, tied: boolean, note: string | null}} Layer */
 /** @typedef {{source: string, reason: string}} Skipped */
 

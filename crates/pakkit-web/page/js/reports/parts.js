@@ -1,14 +1,14 @@
 // What the reports share.
 
-import { get } from "../api.js";
-import { button, fill, h, later, placeholder, select, whenShown } from "../dom.js";
-import { walkWithArrows } from "../keys.js";
-import { preview } from "../preview/panel.js";
-import { remember } from "../route.js";
-import { number } from "../words.js";
+import { get } from "../base/api.js";
+import { button, fill, h, later, placeholder, select, whenShown } from "../base/dom.js";
+import { walkWithArrows } from "../base/keys.js";
+import { preview } from "../preview/viewers.js";
+import { remember } from "../base/route.js";
+import { number } from "../base/words.js";
 
-/** @import { Child } from "../dom.js" */
-/** @import { Place } from "../types.js" */
+/** @import { Child } from "../base/dom.js" */
+/** @import { Place } from "../base/types.js" */
 
 const BATCH = 200;
 

@@ -1,14 +1,15 @@
 // Searching the contents of all entries, nested archives included.
 
-import { get } from "../api.js";
-import { h, placeholder, select, slot } from "../dom.js";
-import { link, remember } from "../route.js";
-import { count } from "../words.js";
+import { get } from "../base/api.js";
+import { h, placeholder, select, slot } from "../base/dom.js";
+import { link, remember } from "../base/route.js";
+import { count } from "../base/words.js";
 import { growingList, locate, problemBanners } from "./parts.js";
 
-/** @import { Route } from "../route.js" */
-/** @import { Source } from "../types.js" */
-/** @typedef {{name: string, positions: number[], line: number | null, text: string}} Hit */
+/** @import { Route } from "../base/route.js" */
+/** @import { Source } from "../base/types.js" */
+/** @import { Hit } from "../base/library.js" */
+/** @import { Hits } from "../base/replies.js" */
 
 /**
  * @param {Source} source
@@ -62,7 +63,7 @@ export function search(source, route) {
  * @param {boolean} regex
  */
 async function find(source, pattern, regex) {
-  /** @type {{hits: Hit[], complete: boolean, failures: string[]}} */
+  /** @type {Hits} */
   const { hits, complete, failures } = await get("report", {
     ...source.scope,
     report: "search",

@@ -49,3 +49,9 @@ export function steps(path) {
 export function placeName(place, session) {
   return lastStep(place.inside?.at(-1) ?? place.layer ?? place.path) || session.root;
 }
+
+/**
+ * @param {Place} place
+ * @param {Session} session
+ */
+export const engineOf = (place, session) => session.engines.find(({ id }) => id === place.game?.engine);

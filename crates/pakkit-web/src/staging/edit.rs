@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use pakkit::{Archive, Draft, Entry, Name, Source};
 
-use crate::failure::{Failure, Result};
+use crate::base::{Failure, Result};
 use crate::view::shown_path;
 
 pub enum Edit {

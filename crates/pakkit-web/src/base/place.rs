@@ -3,22 +3,23 @@
 use std::path::Path;
 
 use pakkit::Name;
-use pakkit::game::{Engine, Launch};
+use pakkit::game::{Engine, Host, Launch};
 use serde::{Deserialize, Serialize};
 
-use crate::failure::Result;
-use crate::root::{self, Root};
+use super::Result;
+use super::root::{self, Root};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default)]
 pub struct Place {
     /// A file or a folder under the root, with `/` between its steps.
     pub path: String,
     /// The entries to step into, outermost first. Each is a name or a position such as `#17`.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inside: Vec<String>,
     /// Of a folder, only the files that lie directly in it.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shallow: bool,
     /// Sees the path as this engine does.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,13 +30,29 @@ pub struct Place {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct GameChoice {
     pub engine: String,
     pub mods: Vec<String>,
     pub base: Option<String>,
+    /// The system that the game runs on, if not this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host: Option<System>,
+    /// The engine's settings by id. The value of a switch is empty.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub settings: Vec<(String, String)>,
     /// Takes the mods and all other settings from the command line instead.
     pub given: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum System {
+    Linux,
+    MacOs,
+    Windows,
 }
 
 impl GameChoice {
@@ -51,6 +68,15 @@ impl GameChoice {
         for name in &self.mods {
             launch = launch.with_mod(locate(name)?);
         }
+        for (id, value) in &self.settings {
+            launch = launch.set(id, value)?;
+        }
+        launch = match self.host {
+            Some(System::Linux) => launch.host(Host::Linux),
+            Some(System::MacOs) => launch.host(Host::MacOs),
+            Some(System::Windows) => launch.host(Host::Windows),
+            None => launch,
+        };
         Ok(self.base.as_ref().map(locate).transpose()?.into_iter().fold(launch, Launch::base))
     }
 }

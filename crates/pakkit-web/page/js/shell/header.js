@@ -1,16 +1,18 @@
 // The breadcrumbs, and the tabs of an open source.
 
-import { badge, button, h } from "./dom.js";
-import { saveAs } from "./editing/saving.js";
-import { icon } from "./icons.js";
-import { openAsGame } from "./launch.js";
-import { REPORTS } from "./reports/all.js";
-import { link } from "./route.js";
+import { badge, button, h } from "../base/dom.js";
+import { saveAs } from "../editing/saving.js";
+import { icon } from "../base/icons.js";
+import { openAsGame } from "../places/launch.js";
+import { trail } from "../places/trail.js";
+import { REPORTS } from "../reports/all.js";
+import { link } from "../base/route.js";
 import { showShortcuts } from "./shortcuts.js";
-import { count, folderOf, lastStep, size, steps } from "./words.js";
+import { count, engineOf, size } from "../base/words.js";
 
-/** @import { Route } from "./route.js" */
-/** @import { Session, Source } from "./types.js" */
+/** @import { Route } from "../base/route.js" */
+/** @import { Crumb } from "../places/trail.js" */
+/** @import { Session, Source } from "../base/types.js" */
 
 document.documentElement.style.colorScheme = localStorage.getItem("theme") ?? "";
 
@@ -70,38 +72,6 @@ function breadcrumbs(route, root) {
   return h("nav", { class: "breadcrumbs", "aria-label": "Breadcrumbs" }, h("ol", {}, crumbs.map(crumb)));
 }
 
-/** @typedef {{name: string, to: Route, symbol?: string}} Crumb */
-
-/**
- * The way from the root to what is shown: folders on disk, archives, and folders within those.
- * @param {Route} route
- * @param {string} root
- * @returns {Crumb[]}
- */
-export function trail({ place, pick, folder, mode, view }, root) {
-  const onDisk = steps(place ? place.path : (pick ?? ""));
-  /** @type {Crumb[]} */
-  const crumbs = [{ name: root, path: "" }, ...onDisk].map(({ name, path }) => ({
-    name,
-    to: { pick: path },
-  }));
-  if (!place) return crumbs;
-  const { inside = [], layer, ...outermost } = place;
-  const name = place.path ? crumbs.pop()?.name : place.game ? place.game.engine : "Files";
-  crumbs.push({ name: name ?? "", to: { place: outermost }, symbol: place.game ? "game" : undefined });
-  let here = { ...outermost, layer, inside: /** @type {string[]} */ ([]) };
-  if (layer !== undefined) crumbs.push({ name: layer, to: { place: here }, symbol: "archive" });
-  const addFolders = (/** @type {string} */ path) =>
-    crumbs.push(...steps(path).map(({ name, path }) => ({ name, to: { place: here, folder: `${path}/` } })));
-  for (const entry of inside) {
-    addFolders(folderOf(entry));
-    here = { ...here, inside: [...here.inside, entry] };
-    crumbs.push({ name: lastStep(entry), to: { place: here }, symbol: "archive" });
-  }
-  addFolders(folder ?? "");
-  return crumbs.map((crumb) => (crumb.to.place && !view ? { ...crumb, to: { ...crumb.to, mode } } : crumb));
-}
-
 /**
  * @param {Route} route
  * @param {Source} source
@@ -114,7 +84,7 @@ function tabs(route, source) {
       { href: link({ place: source.place, view: id }), "aria-current": id === route.view && "page" },
       title,
     );
-  const engine = source.session.engines.find(({ id }) => id === source.place.game?.engine);
+  const engine = engineOf(source.place, source.session);
   const isFolder = !source.format && !source.place.game;
   const what =
     source.format?.title ?? (engine && !source.place.layer ? `As ${engine.title} sees it` : "Folder");

@@ -1,12 +1,12 @@
 // The keys that work anywhere, and the list of all keys.
 
-import { facts, h } from "./dom.js";
-import { undo } from "./editing/changes.js";
-import { save, saveAs } from "./editing/saving.js";
-import { dispatch } from "./keys.js";
-import { ask } from "./messages.js";
+import { facts, h } from "../base/dom.js";
+import { undo } from "../editing/changes.js";
+import { save, saveAs } from "../editing/saving.js";
+import { dispatch } from "../base/keys.js";
+import { ask } from "../base/messages.js";
 
-/** @import { Source } from "./types.js" */
+/** @import { Source } from "../base/types.js" */
 
 /** @type {[keys: string, meaning: string][]} */
 const KEYS = [

@@ -1,16 +1,16 @@
 // Choosing a pack, a folder or a game under the root.
 
-import { get } from "./api.js";
-import { button, fill, h, placeholder } from "./dom.js";
-import { newPack } from "./editing/saving.js";
-import { icon } from "./icons.js";
-import { dispatch, walkWithArrows } from "./keys.js";
+import { get } from "../base/api.js";
+import { button, fill, h, placeholder } from "../base/dom.js";
+import { newPack } from "../editing/saving.js";
+import { icon } from "../base/icons.js";
+import { dispatch, walkWithArrows } from "../base/keys.js";
 import { openAsGame } from "./launch.js";
-import { go, link } from "./route.js";
-import { count, folderOf, lastStep, size } from "./words.js";
+import { go, link } from "../base/route.js";
+import { count, folderOf, lastStep, size } from "../base/words.js";
 
-/** @import { Route } from "./route.js" */
-/** @import { DiskItem, Session } from "./types.js" */
+/** @import { Route } from "../base/route.js" */
+/** @import { DiskItem, Session } from "../base/types.js" */
 
 const MOST_ITEMS = 500;
 

@@ -11,9 +11,9 @@ use std::time::SystemTime;
 use pakkit::game::Game;
 use pakkit::{Archive, Draft, Format, Notice, Opener, Plan, Source};
 
-use crate::edit::Edit;
-use crate::failure::{Failure, Result};
-use crate::view::View;
+use super::Edit;
+use crate::base::{Failure, Result};
+use crate::view::{Lenders, View};
 
 /// What the edits apply to.
 pub enum Base {
@@ -23,7 +23,7 @@ pub enum Base {
     Opened {
         archive: Archive,
         /// The outermost file, unless that is a folder or a game.
-        witness: Option<Arc<Witness>>,
+        stamp: Option<Arc<Stamp>>,
         /// Why it cannot be edited, where its format does not tell.
         locked: Option<String>,
     },
@@ -37,15 +37,16 @@ pub struct Staged {
 
 pub struct Workspace {
     base: Base,
+    lenders: Lenders,
     staged: Vec<Staged>,
     notices: Vec<Notice>,
     view: Arc<View>,
 }
 
 impl Workspace {
-    pub fn new(base: Base) -> Self {
-        let view = Arc::new(View::new(base.archive()));
-        Self { base, staged: Vec::new(), notices: Vec::new(), view }
+    pub fn new(base: Base, lenders: Lenders) -> Self {
+        let view = Arc::new(View::new(base.archive(), &lenders));
+        Self { base, lenders, staged: Vec::new(), notices: Vec::new(), view }
     }
 
     pub fn view(&self) -> Arc<View> {
@@ -68,9 +69,9 @@ impl Workspace {
         self.is_new() || !self.staged.is_empty()
     }
 
-    pub fn witness(&self) -> Option<&Arc<Witness>> {
+    pub fn stamp(&self) -> Option<&Arc<Stamp>> {
         match &self.base {
-            Base::Opened { witness, .. } => witness.as_ref(),
+            Base::Opened { stamp, .. } => stamp.as_ref(),
             _ => None,
         }
     }
@@ -85,7 +86,7 @@ impl Workspace {
     /// Whether opening the place again would lose nothing and might show something else.
     pub fn may_be_outdated(&self) -> bool {
         let is_locked = matches!(self.base, Base::Opened { locked: Some(_), .. });
-        !self.is_unsaved() && (is_locked || self.witness().is_none_or(|file| file.has_changed()))
+        !self.is_unsaved() && (is_locked || self.stamp().is_none_or(|file| file.has_changed()))
     }
 
     /// Why nothing can be staged here, as far as that is known without trying.
@@ -112,7 +113,7 @@ impl Workspace {
             self.obstacle()
                 .map(|_| "What holds this pack cannot be edited. Save a copy first.".into())
         };
-        Ok(Base::Opened { archive, witness: self.witness().cloned(), locked })
+        Ok(Base::Opened { archive, stamp: self.stamp().cloned(), locked })
     }
 
     pub fn stage(&mut self, edit: Edit) -> Result<()> {
@@ -148,7 +149,8 @@ impl Workspace {
 
     fn refresh(&mut self) -> Result<()> {
         if self.staged.is_empty() {
-            (self.view, self.notices) = (Arc::new(View::new(self.base.archive())), Vec::new());
+            (self.view, self.notices) =
+                (Arc::new(View::new(self.base.archive(), &self.lenders)), Vec::new());
             return Ok(());
         }
         self.replay().map(|draft| self.show(draft))
@@ -170,7 +172,7 @@ impl Workspace {
 
     fn show(&mut self, draft: Draft) {
         let plan = draft.plan();
-        let mut view = View::new(plan.preview().clone());
+        let mut view = View::new(plan.preview().clone(), &self.lenders);
         view.touched = self.staged.iter().flat_map(|staged| staged.edit.touched()).collect();
         (self.view, self.notices) = (Arc::new(view), plan.notices().into());
     }
@@ -187,7 +189,7 @@ impl Base {
 }
 
 /// Tells whether a file is still what it was when it was opened.
-pub struct Witness {
+pub struct Stamp {
     path: PathBuf,
     file: File,
     seen: Mark,
@@ -195,7 +197,7 @@ pub struct Witness {
 
 type Mark = Option<(u64, Option<SystemTime>)>;
 
-impl Witness {
+impl Stamp {
     pub fn of(path: &Path) -> Result<Self> {
         // This refuses a pipe, whose opening would wait for ever.
         Source::open(path)?;

@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use pakkit::Entry;
+use pakkit::assets::Category;
 use serde::{Deserialize, Serialize};
 
-use crate::failure::{Failure, Result};
-use crate::kinds::Kind;
-use crate::view::View;
+use super::View;
+use crate::base::{Failure, Result};
 
 #[derive(Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
@@ -17,7 +17,7 @@ pub struct Filter {
     folder: String,
     /// Words that the path must all hold, in any letter case. `*` counts as a space.
     text: String,
-    kind: Option<Kind>,
+    kind: Option<Category>,
     sort: Column,
     descending: bool,
 }
@@ -33,7 +33,8 @@ enum Column {
     Stored,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "FolderRow"))]
 pub struct Folder {
     /// The whole path, with its closing `/`.
     pub path: String,

@@ -1,23 +1,25 @@
 //! One state of a place's entries. Positions mean something only within it.
 
+mod contents;
+mod listing;
+
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use pakkit::{Archive, Entry, Name, Source};
+pub use contents::Lenders;
+pub use listing::{Filter, Folder, Listing, Selection, natural};
+use pakkit::assets::{Assets, Category};
+use pakkit::{Archive, Entry, Name};
 
-use crate::decoding::Decoder;
-use crate::failure::{Failure, Reason, Result};
-use crate::kinds::{self, Kind};
-use crate::listing::{Filter, Listing};
-use crate::session::lock;
+use crate::base::{Failure, Reason, Result, lock};
 
 /// Enough for the table, and for the tree beside it to open a few folders.
 const MOST_LISTINGS: usize = 8;
 
 pub struct View {
     pub archive: Archive,
-    pub decoder: Decoder,
+    pub assets: Assets,
     /// No two views share one.
     pub revision: u64,
     /// Each entry's path as it is shown.
@@ -25,21 +27,20 @@ pub struct View {
     /// The paths that staged edits gave new contents or a new name.
     pub touched: HashSet<String>,
     listings: Mutex<Vec<(Filter, Arc<Listing>)>>,
-    /// The entry last read by position, so that paging through it decodes it only once.
-    opened: Mutex<Option<(usize, Source)>>,
+    recent: contents::Recent,
 }
 
 impl View {
-    pub fn new(archive: Archive) -> Self {
+    pub fn new(archive: Archive, lenders: &Lenders) -> Self {
         static NEXT_REVISION: AtomicU64 = AtomicU64::new(1);
         Self {
             revision: NEXT_REVISION.fetch_add(1, Ordering::Relaxed),
             paths: archive.entries().iter().map(|entry| shown_path(&entry.path())).collect(),
-            decoder: Decoder::new(&archive),
+            assets: lenders.assets_of(&archive),
             archive,
             touched: HashSet::new(),
             listings: Mutex::default(),
-            opened: Mutex::default(),
+            recent: contents::Recent::default(),
         }
     }
 
@@ -57,8 +58,8 @@ impl View {
         self.archive.entries().get(index).ok_or_else(missing)
     }
 
-    pub fn kind(&self, index: usize) -> Kind {
-        kinds::guess(&self.decoder.assets, index)
+    pub fn kind(&self, index: usize) -> Category {
+        self.assets.category(index)
     }
 
     pub fn file_name(&self, index: usize) -> &str {
@@ -83,14 +84,6 @@ impl View {
         listings.truncate(MOST_LISTINGS - 1);
         listings.insert(0, (key, listing.clone()));
         listing
-    }
-
-    pub fn source(&self, index: usize) -> Result<Source> {
-        let mut opened = lock(&self.opened);
-        match &*opened {
-            Some((known, source)) if *known == index => Ok(source.clone()),
-            _ => Ok(opened.insert((index, self.archive.source(index)?)).1.clone()),
-        }
     }
 }
 

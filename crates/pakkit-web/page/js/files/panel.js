@@ -1,21 +1,17 @@
 // The side panel for one entry: its preview, its downloads and its facts.
 
-import { address } from "../api.js";
-import { button, facts, fill, h, placeholder, switcher } from "../dom.js";
-import { icon } from "../icons.js";
+import { address } from "../base/api.js";
+import { button, facts, fill, h, switcher } from "../base/dom.js";
+import { icon } from "../base/icons.js";
 import { copiesOf } from "../reports/copies.js";
-import { link } from "../route.js";
-import { count, lastStep, number, size } from "../words.js";
-import { animation } from "./animation.js";
-import { babaProgress } from "./baba.js";
-import { hexDump } from "./hex.js";
-import { picture } from "./picture.js";
-import { sokoban } from "./sokoban.js";
-import { text } from "./text.js";
-import { attributeFacts, valueTree } from "./values.js";
+import { count, lastStep, number, size } from "../base/words.js";
+import { hexDump } from "../preview/hex.js";
+import { text } from "../preview/text.js";
+import { attributeFacts } from "../preview/values.js";
+import { preview } from "../preview/viewers.js";
 
-/** @import { Child } from "../dom.js" */
-/** @import { Details, Scope, Source } from "../types.js" */
+/** @import { Child } from "../base/dom.js" */
+/** @import { Details, Scope, Source } from "../base/types.js" */
 
 /**
  * @param {Source} source
@@ -96,51 +92,4 @@ function switchablePreview(scope, entry, downloads) {
     h("div", { class: "buttons" }, entry.size > 0 && choice, h("span", { class: "grow" }), downloads),
     stage,
   ];
-}
-
-/**
- * The best way to show an entry.
- * @param {Scope} scope
- * @param {Details} entry
- * @returns {Child}
- */
-export function preview(scope, entry) {
-  const { preview: shown, index } = entry;
-  switch (shown.type) {
-    case "image":
-      return picture(address("content", { ...scope, index }), entry.path);
-    case "frames":
-      return animation(scope, entry, shown);
-    case "sound":
-      return sound(address("content", { ...scope, index, as: shown.exports ? "wav" : undefined }));
-    case "text":
-      return text(scope, entry);
-    case "bytes":
-      return hexDump(scope, entry);
-    case "sokoban":
-      return sokoban(shown.levels);
-    case "baba":
-      return babaProgress(shown.packs);
-    case "values":
-      return valueTree(shown.content);
-    case "archive": {
-      const open = h("a", { class: "button primary", href: link({ place: shown.place }) }, "Open");
-      return placeholder("archive", shown.format.title, count(shown.count, "entry", "entries"), open);
-    }
-    case "empty":
-      return entry.guess === "marker"
-        ? placeholder("marker", "A marker", "It has no contents. Its place in the order is its meaning.")
-        : placeholder("other", "This entry is empty");
-    case "error":
-      return placeholder("warning", "This entry cannot be shown", shown.message);
-  }
-}
-
-/** @param {string} src */
-function sound(src) {
-  const player = h("audio", { src, controls: true, preload: "metadata", "aria-label": "Sound" });
-  const failure = () =>
-    placeholder("sound", "This browser cannot play the sound", "You can still download it.");
-  player.addEventListener("error", () => player.replaceWith(failure()));
-  return player;
 }

@@ -69,6 +69,8 @@ export function samePlace(a, b) {
       game?.engine,
       game?.mods ?? [],
       game?.base ?? "",
+      game?.host ?? "",
+      game?.settings ?? [],
       Boolean(game?.given),
       layer,
     ]);

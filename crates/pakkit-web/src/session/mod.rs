@@ -1,18 +1,18 @@
 //! All that one run of the server holds: its settings and a workspace for each open place.
 
+mod settings;
+
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use pakkit::assets::Assets;
 use pakkit::game::{Game, Launch};
 use pakkit::{FolderOptions, Format, Job, Opener, Source};
+pub use settings::Settings;
 
-use crate::Settings;
-use crate::failure::{Failure, Reason, Result};
-use crate::place::{GameChoice, Place};
-use crate::root::Root;
-use crate::view::View;
-use crate::workspace::{Base, Witness, Workspace};
+use crate::base::{Failure, GameChoice, Place, Reason, Result, Root, lock};
+use crate::staging::{Base, Stamp, Workspace};
+use crate::view::{Lenders, View};
 
 /// Each holds files open. Those with staged edits are kept besides.
 const MOST_IDLE_WORKSPACES: usize = 16;
@@ -172,10 +172,10 @@ impl Session {
             return self.open_game(place, choice, &path);
         }
         if !path.is_dir() {
-            let witness = Some(Arc::new(Witness::of(&path)?));
+            let stamp = Some(Arc::new(Stamp::of(&path)?));
             return Ok(Base::Opened {
                 archive: self.opener_for(place).open(&path)?,
-                witness,
+                stamp,
                 locked: None,
             });
         }
@@ -186,7 +186,7 @@ impl Session {
         let archive = self.opener.clone().folders(folders).open(&path)?;
         let locked =
             Some("Only packs can be edited here. Save this folder as a pack first.".into());
-        Ok(Base::Opened { archive, witness: None, locked })
+        Ok(Base::Opened { archive, stamp: None, locked })
     }
 
     fn opener_for(&self, place: &Place) -> &Opener {
@@ -204,13 +204,28 @@ impl Session {
                 })?;
             let locked =
                 Some("To edit this, open it by itself instead of through the game.".into());
-            return Ok(Base::Opened { archive: layer.archive, witness: None, locked });
+            return Ok(Base::Opened { archive: layer.archive, stamp: None, locked });
         }
         let launch = match &self.launch {
             Some(launch) if choice.given => launch.clone(),
             _ => choice.launch(&self.root, place)?,
         };
         Ok(Base::Game(Arc::new(Game::open_with(path, &launch, &self.opener, &self.job)?)))
+    }
+
+    /// The other packs of the game, or those in the same folder.
+    fn lenders(&self, place: &Place, base: &Base) -> Lenders {
+        let game = match base {
+            Base::Game(game) => Some(game.clone()),
+            _ => self.game(place).ok(),
+        };
+        let layers = game.iter().flat_map(|game| game.order().layers);
+        let path = self.root.writable(&place.path).ok().filter(|_| game.is_none());
+        Lenders {
+            palette: self.palette.clone(),
+            layers: layers.map(|layer| layer.archive).collect(),
+            nearby: path.map(|path| (self.opener.clone(), path)),
+        }
     }
 
     fn recall(&self, place: &Place) -> Option<Arc<Mutex<Workspace>>> {
@@ -222,7 +237,8 @@ impl Session {
 
     /// If another request was quicker to open the place, its workspace stays.
     fn remember(&self, place: &Place, base: Base) -> Arc<Mutex<Workspace>> {
-        let workspace = Arc::new(Mutex::new(Workspace::new(base)));
+        let lenders = self.lenders(place, &base);
+        let workspace = Arc::new(Mutex::new(Workspace::new(base, lenders)));
         let mut workspaces = lock(&self.workspaces);
         if let Some((_, known)) = workspaces.iter().find(|(known, _)| known == place) {
             return known.clone();
@@ -238,9 +254,4 @@ impl Session {
         workspaces.push((place.clone(), workspace.clone()));
         workspace
     }
-}
-
-/// A panic in one request must not take the user's staged edits with it.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use pakkit::{Name, printable};
 
-use crate::failure::{Failure, Reason, Result};
+use super::{Failure, Reason, Result};
 
 pub struct Root(PathBuf);
 

@@ -1,0 +1,35 @@
+// What the library itself turns into JSON, as the command's `--json` prints it. The golden shapes
+// in the command's tests keep these true.
+
+import type { Place } from "./replies.js";
+
+export type Format = { id: string; title: string; extensions: string[]; write: boolean };
+export type Kind = "archive" | "map" | "marker" | "model" | "picture" | "sound" | "text" | "other";
+export type Notice = { severity: "warning" | "loss" | "violation"; entry: string | null; message: string };
+export type Hit = { name: string; positions: number[]; line: number | null; text: string };
+
+export type Frame = {
+  width: number;
+  height: number;
+  origin_x: number;
+  origin_y: number;
+  duration: number;
+  name?: string;
+};
+export type Frames = { frames: Frame[]; cycles: number[][] };
+/** Its steps are in LURD. */
+export type Solution = { moves: number; pushes: number; valid: boolean; steps: string };
+export type Level = { title: string; boxes: number; rows: string[]; solutions: Solution[] };
+export type LevelPack = { name: string; prizes: number; clears: number; bonuses: number; won: string[] };
+
+/** What each type of preview holds. */
+export type Previews = {
+  error: { message: string };
+  archive: { place: Place; format: Format; count: number };
+  frames: Frames;
+  sokoban: { levels: Level[] };
+  baba: { packs: LevelPack[] };
+  values: { content: unknown };
+};
+
+export type Preview = { type: string; title?: string; problem?: string; palette?: string; exports?: string[] };
