@@ -1,20 +1,23 @@
 //! Writes seed inputs to `corpus/`, from the test suites' fixtures.
 
 #[allow(dead_code)]
-#[path = "../../crates/pakkit-assets/tests/decoders/fixtures.rs"]
+#[path = "../../crates/pakkit/src/decoders/tests/fixtures.rs"]
 mod asset_fixtures;
+#[allow(dead_code)]
+#[path = "../../crates/pakkit/src/decoders/hints.rs"]
+mod decoders;
+#[allow(dead_code)]
+#[path = "../../crates/pakkit/src/decoders/tests/fixture.rs"]
+mod fixture;
 #[allow(dead_code)]
 #[path = "../../crates/pakkit/tests/suite/fixtures/mod.rs"]
 mod pack_fixtures;
-#[allow(dead_code)]
-#[path = "../../crates/pakkit-assets/tests/decoders/support.rs"]
-mod support;
 
 use std::fs;
 use std::io::Read;
 
+use decoders::Home;
 use pakkit::{Draft, Format, Source};
-use pakkit_assets::Home;
 use pakkit_fuzz::job;
 
 const TEXTS: [(&str, &str, &str); 10] = [
@@ -93,8 +96,8 @@ fn main() {
             _ => continue,
         };
         let mut draft = Draft::new(Format::by_id(format).unwrap());
-        draft.add("PLAYPAL", Source::from_bytes(support::reds()));
-        for (name, bytes) in &fixture.shelf.files {
+        draft.add("PLAYPAL", Source::from_bytes(fixture::reds()));
+        for (name, bytes) in &fixture.neighbours.files {
             draft.add(*name, Source::from_bytes(bytes.clone()));
         }
         draft.add(fixture.name, Source::from_bytes(fixture.bytes));

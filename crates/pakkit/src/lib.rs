@@ -37,6 +37,9 @@ mod codecs;
 
 mod formats;
 
+#[cfg(feature = "tools")]
+mod decoders;
+
 mod open;
 
 pub mod mount;

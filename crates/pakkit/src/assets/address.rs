@@ -2,14 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use pakkit_assets::{Confidence, Format, Shape};
-
 use super::Assets;
 use crate::archive::parts::Neighbourhood;
 use crate::archive::{Archive, Entry, Origin, Probe};
 use crate::base::platform::folder_of;
-use crate::base::{AtPath, ErrorKind, Match, Name, Result};
-use crate::documents;
+use crate::base::{AtPath, Confidence, ErrorKind, Name, Result};
+use crate::open::detect::content_claims;
 use crate::open::{Opener, names_an_entry};
 
 /// The surroundings of a file on disk.
@@ -44,9 +42,9 @@ impl Assets {
         let file_name = single.archive.entries()[index].name.to_text();
         let probe = Probe::new(&source, &file_name, &Neighbourhood::Nowhere).at_path(address)?;
         let as_pack = probe.claims().first().map(|(_, claim)| claim.confidence);
-        let as_asset = single.claim(index, &probe).into_iter().chain(documents::probe(&probe));
+        let as_asset = content_claims(&probe, &single.hints(&single.archive.entries()[index]));
         let as_asset = as_asset.map(|(_, claim)| claim.confidence).max();
-        if as_asset > as_pack.max(Some(crate::base::Confidence::Possible)) {
+        if as_asset > as_pack.max(Some(Confidence::Possible)) {
             return Ok(single);
         }
         let opened = match single.loose {
@@ -87,18 +85,5 @@ impl Assets {
         let index = Archive::gather(address.display().to_string(), opener.limits, vec![entry]);
         let archive = Archive::new(index, None, Origin::None);
         Ok((Self { named: Some(0), loose: Some(loose), ..Self::new(&archive) }, 0))
-    }
-
-    /// The strongest claim of a format that is decoded, on the entry that `probe` looks at.
-    pub(crate) fn claim(&self, index: usize, probe: &Probe) -> Option<(&'static str, Match)> {
-        let (format, claim) =
-            Format::identify(&probe.head, &self.hints(&self.archive.entries()[index]))
-                .filter(|(format, _)| !matches!(format.shape, Shape::Verbatim(_)))?;
-        let claim = match claim.confidence {
-            Confidence::Possible => Match::possible(claim.reason),
-            Confidence::Likely => Match::likely(claim.reason),
-            Confidence::Certain => Match::certain(claim.reason),
-        };
-        Some((format.id, claim?))
     }
 }

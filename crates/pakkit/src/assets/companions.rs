@@ -1,30 +1,72 @@
 //! Finding what an asset needs but does not hold: a palette, texture pages or wall patches.
 
 use std::cell::OnceCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
 use foldhash::HashMap;
-use pakkit_assets::{Companion, Companions, Family, Palette};
 
 use super::{Assets, blame, read};
-use crate::archive::{Archive, Entry, Origin};
+use crate::archive::{Archive, Entry, Format, Origin};
 use crate::base::parallel::lock;
-use crate::base::{Error, ErrorKind, Name, Result};
+use crate::base::{Error, ErrorKind, Name, Remedy, Result};
+use crate::decoders::{Companion, Companions, Family, MAX_FILE_SIZE, Palette};
 use crate::open::Opener;
 
 /// How many folders above an asset are searched. Games need four at most.
 const MOST_LEVELS: usize = 16;
 
 /// The places to search, nearest first.
-pub(super) struct Shelves {
-    shelves: Vec<Shelf>,
+pub(super) struct Places {
+    places: Vec<Place>,
     /// A palette that was given as a file of its own. It serves any game.
     last_resort: Option<(Palette, PaletteSource)>,
     has_given: bool,
+    lenders: Vec<Lender>,
+    /// The lenders, which are opened only once an asset lacks something.
+    borrowed: OnceLock<Vec<Places>>,
 }
 
-struct Shelf {
+/// Where to look when all else fails.
+enum Lender {
+    Address(Opener, PathBuf),
+    Archive(Archive),
+    /// The packs and palettes in a folder, or beside a file.
+    Nearby(Opener, PathBuf),
+}
+
+impl Lender {
+    /// One that cannot be opened has nothing to lend.
+    fn open(&self) -> Vec<Places> {
+        let given = |opener, address: &Path| {
+            let mut places = Places::of(Vec::new());
+            places.add(opener, address).ok().map(|()| places)
+        };
+        match self {
+            Self::Address(opener, address) => given(opener, address).into_iter().collect(),
+            Self::Archive(archive) => vec![Places::around(archive)],
+            Self::Nearby(opener, path) => {
+                nearby(path).iter().filter_map(|file| given(opener, file)).collect()
+            }
+        }
+    }
+}
+
+fn nearby(path: &Path) -> Vec<PathBuf> {
+    /// Games keep their palette in one of their first packs.
+    const MOST: usize = 16;
+    let folder = if path.is_dir() { path } else { crate::base::platform::folder_of(path) };
+    let mut files: Vec<PathBuf> =
+        folder.read_dir().into_iter().flatten().flatten().map(|item| item.path()).collect();
+    files.sort();
+    let may_lend = |file: &PathBuf| {
+        let is_palette = file.to_string_lossy().to_ascii_lowercase().ends_with("palette.lmp");
+        file != path && (is_palette || Format::for_path(file).is_ok())
+    };
+    files.into_iter().filter(may_lend).take(MOST).collect()
+}
+
+struct Place {
     archive: Archive,
     /// For an archive around the assets' own, the name of the entry that leads to them.
     way_in: Option<Name>,
@@ -36,27 +78,52 @@ struct Shelf {
 
 /// Where a picture's colours came from.
 #[derive(Clone, Debug)]
-pub(super) struct PaletteSource {
+pub(crate) struct PaletteSource {
     pub label: String,
     /// A palette was given, but this one was nearer.
     pub overrules_given: bool,
 }
 
-impl Shelves {
+impl Places {
     pub fn around(archive: &Archive) -> Self {
-        let outward = |shelf: &Shelf| match shelf.archive.origin() {
-            Origin::Nested { parent, index } => Some(Shelf {
+        let outward = |place: &Place| match place.archive.origin() {
+            Origin::Nested { parent, index } => Some(Place {
                 way_in: Some(parent.entries()[*index].name.clone()),
-                ..Shelf::new(parent)
+                ..Place::new(parent)
             }),
             _ => None,
         };
-        let shelves = std::iter::successors(Some(Shelf::new(archive)), outward).collect();
-        Self { shelves, last_resort: None, has_given: false }
+        Self::of(std::iter::successors(Some(Place::new(archive)), outward).collect())
+    }
+
+    fn of(places: Vec<Place>) -> Self {
+        let (lenders, borrowed) = Default::default();
+        Self { places, last_resort: None, has_given: false, lenders, borrowed }
+    }
+
+    /// Adds a palette file, or a pack or folder.
+    fn add(&mut self, opener: &Opener, address: &Path) -> Result<()> {
+        let given = Assets::open(opener, address)?;
+        if let Some(index) = given.named {
+            let label = given.label(&given.archive.entries()[index]);
+            self.last_resort =
+                Some((palette_in(&given, index)?, PaletteSource { label, overrules_given: false }));
+        } else {
+            let places = given.places.places.into_iter();
+            self.places.extend(places.map(|place| Place { is_given: true, ..place }));
+        }
+        Ok(())
+    }
+
+    /// These places, and then those of each lender.
+    fn with_borrowed(&self) -> impl Iterator<Item = &Self> {
+        let open =
+            || self.borrowed.get_or_init(|| self.lenders.iter().flat_map(Lender::open).collect());
+        std::iter::once(self).chain(std::iter::once_with(open).flatten())
     }
 }
 
-impl Shelf {
+impl Place {
     fn new(archive: &Archive) -> Self {
         Self {
             archive: archive.clone(),
@@ -116,17 +183,28 @@ impl Assets {
     /// Names where to find a palette that the archive lacks: a `palette.lmp`, a `PLAYPAL`, a PCX
     /// picture, or a pack or folder that holds one. A pack also supplies missing patches and pages.
     pub fn with_palette(mut self, opener: &Opener, address: impl AsRef<Path>) -> Result<Self> {
-        let given = Self::open(opener, address)?;
-        self.shelves.has_given = true;
-        if let Some(index) = given.named {
-            let label = given.label(&given.archive.entries()[index]);
-            self.shelves.last_resort =
-                Some((palette_in(&given, index)?, PaletteSource { label, overrules_given: false }));
-        } else {
-            let shelves = given.shelves.shelves.into_iter();
-            self.shelves.shelves.extend(shelves.map(|shelf| Shelf { is_given: true, ..shelf }));
-        }
+        self.places.add(opener, address.as_ref())?;
+        self.places.has_given = true;
         Ok(self)
+    }
+
+    /// Like [`with_palette`](Self::with_palette), but the address is opened only once an asset
+    /// lacks something, and passed over if that fails. Lenders are tried in the order given.
+    pub fn borrowing_from(mut self, opener: &Opener, address: impl AsRef<Path>) -> Self {
+        self.places.lenders.push(Lender::Address(opener.clone(), address.as_ref().into()));
+        self
+    }
+
+    /// Borrows what an asset lacks from these archives, such as the other packs of a game.
+    pub fn borrowing_from_archives(mut self, archives: impl IntoIterator<Item = Archive>) -> Self {
+        self.places.lenders.extend(archives.into_iter().map(Lender::Archive));
+        self
+    }
+
+    /// Borrows what an asset lacks from the first packs and palettes in a folder, or beside a file.
+    pub fn borrowing_nearby(mut self, opener: &Opener, path: impl AsRef<Path>) -> Self {
+        self.places.lenders.push(Lender::Nearby(opener.clone(), path.as_ref().into()));
+        self
     }
 }
 
@@ -146,11 +224,14 @@ impl<'a> Finder<'a> {
         self.palette_source.into_inner()
     }
 
-    fn search(&self, find: impl Fn(&Shelf) -> Option<usize>) -> Option<(&'a Shelf, usize)> {
+    fn search(
+        &self,
+        places: &'a Places,
+        find: impl Fn(&Place) -> Option<usize>,
+    ) -> Option<(&'a Place, usize)> {
         // The wrapper around a loose file holds nothing but that file.
-        let mut shelves =
-            self.assets.shelves.shelves.iter().skip(self.assets.loose.is_some().into());
-        shelves.find_map(|shelf| Some((shelf, find(shelf)?)))
+        let is_wrapper = self.assets.loose.is_some() && std::ptr::eq(places, &self.assets.places);
+        places.places.iter().skip(is_wrapper.into()).find_map(|place| Some((place, find(place)?)))
     }
 
     fn find_palette(&self, family: Family) -> Result<(Palette, PaletteSource)> {
@@ -171,22 +252,27 @@ impl<'a> Finder<'a> {
                 "the game's pak0.pak",
             ),
         };
-        let Some((shelf, index)) = self.search(|shelf| shelf.find(self.asset, names)) else {
-            return self.assets.shelves.last_resort.clone().ok_or_else(|| {
-                Error::new(
-                    ErrorKind::NotFound,
-                    format!("its colours are in {needs}, which was not found"),
-                )
-                .advise(format!("pass --palette with that file or with {advice}"))
-            });
-        };
-        let label = format!("{}::{}", shelf.archive.label(), shelf.archive.entries()[index].name);
-        let overrules_given = self.assets.shelves.has_given && !shelf.is_given;
-        Ok((shelf.palette(index)?, PaletteSource { label, overrules_given }))
+        for places in self.assets.places.with_borrowed() {
+            if let Some((place, index)) = self.search(places, |place| place.find(self.asset, names))
+            {
+                let name = &place.archive.entries()[index].name;
+                let label = format!("{}::{name}", place.archive.label());
+                let overrules_given = places.has_given && !place.is_given;
+                return Ok((place.palette(index)?, PaletteSource { label, overrules_given }));
+            }
+            if let Some(found) = &places.last_resort {
+                return Ok(found.clone());
+            }
+        }
+        Err(Error::new(
+            ErrorKind::NotFound,
+            format!("its colours are in {needs}, which was not found"),
+        )
+        .suggest(Remedy::Use("palette"), &format!("{{}} with that file or with {advice}")))
     }
 
     fn find_file(&self, companion: Companion) -> Result<Vec<u8>> {
-        let (Companion::Page(name) | Companion::Lump(name) | Companion::Patch(name)) = companion;
+        let name = companion.name();
         let spelled = |forms: &[(&str, &str)]| -> Vec<Vec<u8>> {
             forms
                 .iter()
@@ -194,7 +280,7 @@ impl<'a> Finder<'a> {
                 .collect()
         };
         let names = match companion {
-            Companion::Page(_) => spelled(&[("", "")]),
+            Companion::Page(_) | Companion::Path(_) => spelled(&[("", "")]),
             Companion::Lump(_) => spelled(&[("", ""), ("", ".lmp")]),
             // A flat may have a patch's name, so the namespace is tried first.
             Companion::Patch(_) => {
@@ -210,42 +296,43 @@ impl<'a> Finder<'a> {
             .map(|loose| loose.neighbourhood.open(&name.into()));
         match beside {
             Some(Ok(source)) => {
-                return source.read("the page", 0, source.len().min(pakkit_assets::MAX_FILE_SIZE));
+                return source.read("the page", 0, source.len().min(MAX_FILE_SIZE));
             }
             Some(Err(error)) if error.kind() != ErrorKind::NotFound => return Err(error),
             _ => {}
         }
-        let found = self.search(|shelf| {
-            shelf.find(self.asset, &names).or_else(|| is_page.then(|| shelf.find_page(name))?)
-        });
-        let (shelf, index) = found.ok_or_else(|| {
-            let advice = if is_page {
-                "put it beside this file"
-            } else {
-                "pass --palette with the game's IWAD"
-            };
-            Error::new(
-                ErrorKind::NotFound,
-                format!("it is made with {}, which was not found", Name::from(name)),
-            )
-            .advise(advice)
-        })?;
-        read(&shelf.archive, index)
+        let find = |place: &Place| {
+            place.find(self.asset, &names).or_else(|| is_page.then(|| place.find_page(name))?)
+        };
+        let found = self.assets.places.with_borrowed().find_map(|places| self.search(places, find));
+        if let Some((place, index)) = found {
+            return read(&place.archive, index);
+        }
+        let cause = format!("it is made with {}, which was not found", Name::from(name));
+        let error = Error::new(ErrorKind::NotFound, cause);
+        Err(match companion {
+            Companion::Page(_) | Companion::Path(_) => error.advise("put it beside this file"),
+            _ => error.suggest(Remedy::Use("palette"), "{} with the game's IWAD"),
+        })
     }
 }
 
 impl Companions for Finder<'_> {
-    fn palette(&self, family: Family) -> pakkit_assets::Result<Palette> {
+    fn palette(&self, family: Family) -> Result<Palette> {
         let (palette, source) = self.find_palette(family).map_err(missing)?;
         self.palette_source.get_or_init(|| source);
         Ok(palette)
     }
 
-    fn file(&self, companion: Companion) -> pakkit_assets::Result<Vec<u8>> {
+    fn file(&self, companion: Companion) -> Result<Vec<u8>> {
         self.find_file(companion).map_err(missing)
     }
 }
 
-fn missing(error: Error) -> pakkit_assets::Error {
-    pakkit_assets::Error::new(pakkit_assets::ErrorKind::Missing, error.to_string())
+/// A companion that cannot be read is as good as missing, and its fault is not the asset's.
+fn missing(error: Error) -> Error {
+    match (error.kind(), error.file()) {
+        (ErrorKind::NotFound, None) => error,
+        _ => Error::new(ErrorKind::NotFound, error.to_string()),
+    }
 }

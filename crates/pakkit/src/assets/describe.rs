@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use pakkit_assets::{Clip, Content, Frame, Pictures, Sound};
 use serde::{Serialize, Serializer};
 
 use super::Asset;
 use crate::base::{Error, Name, printable};
+use crate::decoders::structured::Structured;
+use crate::decoders::{Clip, Content, Frame, Pictures, Sound};
 
 #[derive(Serialize)]
 struct Description<'a> {
@@ -20,6 +21,8 @@ struct Description<'a> {
     layout: Option<Layout<'a>>,
     #[serde(flatten)]
     sound: Option<Samples>,
+    #[serde(flatten)]
+    structured: Option<&'a dyn Structured>,
     #[serde(skip_serializing_if = "Option::is_none")]
     palette: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -28,7 +31,7 @@ struct Description<'a> {
 
 /// Frames and cycles. This is also the file that is exported beside the frames.
 #[derive(Serialize)]
-pub(super) struct Layout<'a> {
+pub(crate) struct Layout<'a> {
     frames: Vec<FrameRecord>,
     cycles: &'a [Vec<usize>],
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -47,7 +50,7 @@ struct FrameRecord {
 }
 
 #[derive(Serialize)]
-pub(super) struct ClipRecord {
+pub(crate) struct ClipRecord {
     cycle: usize,
     file: String,
     origin_x: i64,
@@ -96,10 +99,11 @@ impl Samples {
 
 impl Asset {
     fn description(&self) -> Description<'_> {
-        let (layout, sound) = match &self.content {
-            Content::Pictures(pictures) => (Some(Layout::of(pictures)), None),
-            Content::Sound(sound) => (None, Some(Samples::of(sound))),
-            Content::Verbatim => (None, None),
+        let (layout, sound, structured) = match &self.content {
+            Content::Pictures(pictures) => (Some(Layout::of(pictures)), None, None),
+            Content::Sound(sound) => (None, Some(Samples::of(sound)), None),
+            Content::Structured(content) => (None, None, Some(&**content)),
+            Content::Verbatim => (None, None, None),
         };
         Description {
             format: self.format.id,
@@ -109,6 +113,7 @@ impl Asset {
             media_type: self.media().map(|(media_type, _)| media_type),
             layout,
             sound,
+            structured,
             palette: self.palette.as_ref().map(|source| source.label.as_str()),
             problem: self.problem(),
         }
@@ -123,12 +128,14 @@ impl Serialize for Asset {
 
 impl fmt::Display for Asset {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Description { format, title, size, layout, sound, palette, .. } = self.description();
+        let Description { format, title, size, layout, sound, structured, palette, .. } =
+            self.description();
         writeln!(f, "{}: {title} ({format}), {size} bytes", printable(&self.label))?;
         if let Some(palette) = palette {
             writeln!(f, "Colours from {}", printable(palette))?;
         }
         match (layout, sound) {
+            _ if let Some(content) = structured => content.fmt(f),
             (Some(layout), _) => layout.fmt(f),
             (_, Some(Samples { sample_rate, samples, seconds, .. })) => {
                 writeln!(f, "{seconds:.2} s: {samples} samples at {sample_rate} Hz, 8-bit mono")

@@ -2,18 +2,11 @@
 
 use std::io::Read;
 
-use pakkit_assets::{Format, Shape};
-
 use super::Assets;
-use super::files::{Style, Target};
-use crate::archive::parts::Neighbourhood;
-use crate::archive::{Kind, Probe, Source};
+use crate::archive::Kind;
 use crate::base::{Confidence, Result};
-use crate::documents;
-use crate::documents::{Animation, Document};
-
-/// As much of a file as the documents' probe looks at.
-const SAMPLE_LEN: u64 = 64 << 10;
+use crate::decoders::{Format, Hints, SAMPLE_LEN, Shape};
+use crate::documents::Document;
 
 impl Assets {
     /// Opens an entry as a Sokoban collection or a save. Ask this before [`decode`](Self::decode),
@@ -30,7 +23,7 @@ impl Assets {
 
     /// Whether to export an entry as a document. Among many, a text that merely has something
     /// like a board in it stays a text.
-    pub(super) fn is_document(&self, index: usize, format: Option<&Format>) -> Result<bool> {
+    pub(crate) fn is_document(&self, index: usize, format: Option<&Format>) -> Result<bool> {
         let entry = self.archive.entry(index)?;
         if is_other_asset(format) || entry.kind != Kind::File {
             return Ok(false);
@@ -39,29 +32,10 @@ impl Assets {
             return Ok(self.document(index)?.is_some());
         }
         let mut sample = Vec::new();
-        self.archive.open_reader(entry)?.take(SAMPLE_LEN).read_to_end(&mut sample)?;
-        let (sample, name) = (Source::from_bytes(sample), entry.name.to_text());
-        let file_name = name.rsplit(['/', '\\']).next().unwrap_or_default();
-        let claim = documents::probe(&Probe::new(&sample, file_name, &Neighbourhood::Nowhere)?);
+        self.archive.open_reader(entry)?.take(SAMPLE_LEN as u64).read_to_end(&mut sample)?;
+        let claim =
+            Format::identify_document(&sample, &Hints::of_file(&entry.name.to_text(), entry.size));
         Ok(claim.is_some_and(|(_, claim)| claim.confidence > Confidence::Possible))
-    }
-
-    pub(super) fn document_files(
-        &self,
-        index: usize,
-        target: &Target,
-        style: Style,
-    ) -> Result<Vec<(String, Vec<u8>)>> {
-        let (Some(document), Target::Folder(folder)) = (self.document(index)?, target) else {
-            return Ok(Vec::new());
-        };
-        let animation = match style {
-            Style::Gif => Some(Animation::Gif),
-            Style::Apng => Some(Animation::Apng),
-            Style::Frames | Style::Sheet => None,
-        };
-        let files = document.export(animation)?.into_iter();
-        Ok(files.map(|(name, contents)| (format!("{folder}/{name}"), contents)).collect())
     }
 }
 

@@ -22,26 +22,24 @@
 mod address;
 mod asset;
 mod companions;
-mod describe;
+pub(crate) mod describe;
 mod documents;
-mod export;
-mod files;
+mod inspect;
 mod kinds;
-mod report;
 
 use std::fmt;
 use std::io::Read;
 
-pub use asset::Asset;
-use companions::{Finder, Shelves};
-pub use export::Export;
-pub use files::Style;
-pub use kinds::{AssetFormat, AssetKind};
-use pakkit_assets::{Confidence, Format, HEAD_LEN, Hints, Home, MAX_FILE_SIZE};
-pub use report::Exported;
+pub use asset::{Asset, Frame, Samples};
+use companions::{Finder, Places};
+pub use inspect::{Category, Inspection, decode_text, media_type};
+pub use kinds::AssetFormat;
 
 use crate::archive::{Archive, Entry, Kind, Value};
-use crate::base::{Error, ErrorKind, Remedy, Result};
+use crate::base::{Confidence, Error, ErrorKind, Remedy, Result};
+pub use crate::decoders::AssetKind;
+use crate::decoders::{Format, HEAD_LEN, Hints, Home, MAX_FILE_SIZE};
+pub use crate::jobs::export::{Export, Exported, Style};
 
 /// The assets in an archive, a folder or a game.
 ///
@@ -54,18 +52,13 @@ pub struct Assets {
     named: Option<usize>,
     /// Set if `archive` merely wraps one file on disk.
     loose: Option<address::Loose>,
-    shelves: Shelves,
+    places: Places,
 }
 
 impl Assets {
     /// The assets in `archive`. Nothing is read yet.
     pub fn new(archive: &Archive) -> Self {
-        Self {
-            archive: archive.clone(),
-            named: None,
-            loose: None,
-            shelves: Shelves::around(archive),
-        }
+        Self { archive: archive.clone(), named: None, loose: None, places: Places::around(archive) }
     }
 
     /// What the positions in this type's methods refer to.
@@ -77,7 +70,7 @@ impl Assets {
     pub fn guess(&self, index: usize) -> Option<AssetKind> {
         let entry = self.archive.entries().get(index).filter(|entry| entry.kind == Kind::File)?;
         let hints = self.hints(entry);
-        Format::guess(&hints).map(|format| AssetKind::of(format.kind(&hints)))
+        Format::guess(&hints).map(|format| format.kind(&hints))
     }
 
     /// Reads and decodes an entry. `None` means that it is no picture, sound or text.
@@ -88,30 +81,36 @@ impl Assets {
         self.recognise(index)?.map(|format| self.decode_as(index, format)).transpose()
     }
 
-    fn recognise(&self, index: usize) -> Result<Option<&'static Format>> {
+    pub(crate) fn recognise(&self, index: usize) -> Result<Option<&'static Format>> {
         let entry = self.archive.entry(index)?;
         if entry.kind != Kind::File {
             return Ok(None);
         }
-        let mut head = Vec::with_capacity(HEAD_LEN);
-        self.archive.open_reader(entry)?.take(HEAD_LEN as u64).read_to_end(&mut head)?;
+        let head = self.head(entry)?;
         // Among many entries some have the size of a screen or a palette by chance.
         let least =
             if self.named == Some(index) { Confidence::Possible } else { Confidence::Likely };
         Ok(Format::choose(&head, &self.hints(entry), least))
     }
 
-    fn decode_as(&self, index: usize, format: &'static Format) -> Result<Asset> {
+    fn head(&self, entry: &Entry) -> Result<Vec<u8>> {
+        let mut head = Vec::with_capacity(HEAD_LEN);
+        self.archive.open_reader(entry)?.take(HEAD_LEN as u64).read_to_end(&mut head)?;
+        Ok(head)
+    }
+
+    pub(crate) fn decode_as(&self, index: usize, format: &'static Format) -> Result<Asset> {
         let entry = self.archive.entry(index)?;
         let (hints, label) = (self.hints(entry), self.label(entry));
         let bytes = read(&self.archive, index).map_err(|error| error.in_file(&label))?;
         let finder = Finder::new(self, entry);
         let content =
             format.decode(&bytes, hints, &finder).map_err(|error| blame(error, &label))?;
+        let (stem, extension) = hints.stem_and_extension();
         Ok(Asset {
             format,
-            kind: AssetKind::of(format.kind(&hints)),
-            naming: files::Naming::new(format, &hints),
+            kind: format.kind(&hints),
+            stem_and_extension: (stem.into(), extension.into()),
             palette: finder.into_palette_source(),
             label,
             bytes,
@@ -120,7 +119,7 @@ impl Assets {
     }
 
     /// How messages refer to an entry.
-    fn label(&self, entry: &Entry) -> String {
+    pub(crate) fn label(&self, entry: &Entry) -> String {
         match self.loose {
             Some(_) => self.archive.label().into(),
             None => format!("{}::{}", self.archive.label(), entry.name),
@@ -166,17 +165,17 @@ fn read(archive: &Archive, index: usize) -> Result<Vec<u8>> {
 }
 
 /// Turns a decoder's error into one that names the asset and says what to do.
-fn blame(error: pakkit_assets::Error, label: &str) -> Error {
-    use pakkit_assets::ErrorKind as Cause;
-    let ours = match error.kind {
-        Cause::Damaged => Error::damaged(error.cause)
-            .advise("the asset is damaged or not what its name says, so get another copy"),
-        Cause::Limit => Error::new(ErrorKind::Limit, error.cause)
-            .advise("no game's asset is that large, so it is probably damaged"),
-        Cause::Unsupported => Error::unsupported(error.cause),
-        Cause::Missing => Error::new(ErrorKind::NotFound, error.cause),
-    };
-    error.offset.into_iter().fold(ours, |ours, offset| ours.at(offset as u64)).in_file(label)
+pub(crate) fn blame(error: Error, label: &str) -> Error {
+    match error.kind() {
+        ErrorKind::Damaged => {
+            error.advise("the asset is damaged or not what its name says, so get another copy")
+        }
+        ErrorKind::Limit => {
+            error.advise("no game's asset is that large, so it is probably damaged")
+        }
+        _ => error,
+    }
+    .in_file(label)
 }
 
 impl fmt::Debug for Assets {

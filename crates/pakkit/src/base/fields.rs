@@ -17,15 +17,42 @@ macro_rules! numbers {
 /// the offset in the file.
 #[derive(Clone)]
 pub(crate) struct Fields<'a> {
+    all: &'a [u8],
+    /// Where `all` begins in the file.
+    start: u64,
     rest: &'a [u8],
     offset: u64,
     is_big_endian: bool,
+    /// What is being read, for errors.
+    part: Option<&'static str>,
 }
 
 impl<'a> Fields<'a> {
     /// `offset` is where `bytes` begin in the file.
     pub fn new(bytes: &'a [u8], offset: u64) -> Self {
-        Self { rest: bytes, offset, is_big_endian: false }
+        Self { all: bytes, start: offset, rest: bytes, offset, is_big_endian: false, part: None }
+    }
+
+    /// A cursor over a whole file, at its header.
+    pub fn of_file(bytes: &'a [u8]) -> Self {
+        Self { part: Some("the header"), ..Self::new(bytes, 0) }
+    }
+
+    /// Another cursor, at a part that lies `position` bytes into the record.
+    pub fn at(&self, position: usize, part: &'static str) -> Self {
+        let rest = self.all.get(position..).unwrap_or_default();
+        Self { rest, offset: self.start.saturating_add(position as u64), part: Some(part), ..*self }
+    }
+
+    /// Names what is read from here on.
+    pub fn part(&mut self, part: &'static str) -> &mut Self {
+        self.part = Some(part);
+        self
+    }
+
+    /// The position of the next field in the record.
+    pub fn position(&self) -> usize {
+        (self.offset - self.start) as usize
     }
 
     /// Sets the byte order of the numbers that follow.
@@ -57,6 +84,9 @@ impl<'a> Fields<'a> {
 
     #[cold]
     fn ends_early(&self, wanted: usize) -> Error {
+        if let Some(part) = self.part {
+            return self.damaged(format!("the file ends before the end of {part}"));
+        }
         self.damaged(format!("a record ends {} bytes early", wanted - self.rest.len()))
             .advise("the file is cut short or damaged, so copy or download it again")
     }
@@ -73,7 +103,43 @@ impl<'a> Fields<'a> {
         Ok(array)
     }
 
-    numbers!(u8 u16 u32 u64);
+    /// Skips `len` bytes, on the way to the next field.
+    #[inline]
+    pub fn after(&mut self, len: usize) -> Result<&mut Self> {
+        self.skip(len).map(|()| self)
+    }
+
+    /// Fails unless `count` records of `len` bytes follow.
+    pub fn require(&self, count: usize, len: usize) -> Result<()> {
+        self.clone().skip(count.saturating_mul(len))
+    }
+
+    pub fn signature(&mut self, expected: &[u8]) -> Result<()> {
+        if !self.rest.starts_with(expected) {
+            let expected = expected.escape_ascii();
+            return Err(Error::damaged(format!("it does not begin with \"{expected}\"")));
+        }
+        self.skip(expected.len())
+    }
+
+    numbers!(u8 u16 u32 u64 i16 i32);
+
+    /// A 16-bit size, count or position within data that is in memory.
+    #[inline]
+    pub fn size16(&mut self) -> Result<usize> {
+        self.u16().map(usize::from)
+    }
+
+    /// Like [`size16`](Self::size16), with 32 bits.
+    #[inline]
+    pub fn size32(&mut self) -> Result<usize> {
+        self.u32().map(|size| size as usize)
+    }
+
+    /// Like [`name`](Self::name), without a copy.
+    pub fn raw_name(&mut self, width: usize) -> Result<&'a [u8]> {
+        Ok(self.bytes(width)?.split(|byte| *byte == 0).next().unwrap_or_default())
+    }
 
     /// A 32-bit size or offset, widened so that sums cannot overflow.
     #[inline]

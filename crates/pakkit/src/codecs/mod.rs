@@ -7,4 +7,6 @@ pub(crate) mod deflate;
 pub(crate) mod lz4;
 #[cfg(feature = "formats")]
 pub(crate) mod retro;
+#[cfg(feature = "formats")]
+pub(crate) mod starbound;
 pub(crate) mod zstd;

@@ -3,12 +3,10 @@
 use std::fmt;
 use std::path::Path;
 
-use pakkit_saves::{Json, baba, sbvj01};
-
-use super::{Content, Document, DocumentFormat, json_file};
+use super::{Document, DocumentFormat};
 use crate::archive::writer::{Notice, Review, Severity};
 use crate::base::{AtPath, Error, Remedy, Result};
-use crate::formats::starbound::damaged;
+use crate::decoders::structured::{Converted, Remark};
 use crate::write;
 use crate::write::Saved;
 
@@ -37,65 +35,30 @@ pub struct Conversion {
 impl Document {
     /// Converts a collection to a Sokoban format, or a save to JSON or to its own format.
     pub fn convert(&self, format: DocumentFormat) -> Result<Conversion> {
+        let converted = self.content.convert(format.id());
+        let Converted { bytes, remarks } = converted
+            .and_then(|converted| converted.ok_or_else(|| self.cannot_become(format)))
+            .map_err(|error| error.in_file(&self.label))?;
         let mut review = Review::default();
-        let bytes = self.encode(format, &mut review).map_err(|error| error.in_file(&self.label))?;
+        for remark in remarks {
+            match remark {
+                Remark::Loss(message) => review.loss(None, message),
+                Remark::Warning(message) => review.warning(None, message),
+            }
+        }
         Ok(Conversion { bytes, notices: review.notices, may_lose: false, may_overwrite: false })
     }
 
-    fn encode(&self, format: DocumentFormat, review: &mut Review) -> Result<Vec<u8>> {
-        let own = self.format();
-        match (&self.content, format) {
-            (Content::Sokoban(levels), _) if format.is_sokoban() => levels.convert(format, review),
-            (Content::Baba(saves), _) if saves.is_folder => {
-                Err(Error::refused("a save folder cannot become one file").suggest(
-                    Remedy::Action("export"),
-                    "convert each of its files, or use {} for all of them",
-                ))
-            }
-            (Content::Baba(saves), DocumentFormat::BABA) => {
-                saves.files[0].save.to_bytes().map_err(damaged)
-            }
-            (Content::Baba(saves), DocumentFormat::JSON) => {
-                let save = &saves.files[0].save;
-                let back = |json: &Json| baba::Save::from_json(json)?.to_bytes();
-                Ok(checked_json(&save.to_json(), &save.to_bytes().map_err(damaged)?, back, review))
-            }
-            (Content::Starbound(save), DocumentFormat::SBVJ01) => Ok(save.original.clone()),
-            (Content::Starbound(save), DocumentFormat::JSON) => {
-                let back = |json: &Json| Ok(sbvj01::Save::from_json(json)?.to_bytes());
-                Ok(checked_json(&save.file.to_json(), &save.original, back, review))
-            }
-            _ => {
-                let choices = if own.is_sokoban() {
-                    "sok, slc or xsb".into()
-                } else {
-                    format!("json or {}", own.id())
-                };
-                Err(Error::refused(format!(
-                    "this {} cannot be converted to {}",
-                    own.title(),
-                    format.id()
-                ))
-                .advise(format!("choose {choices}")))
-            }
-        }
+    fn cannot_become(&self, format: DocumentFormat) -> Error {
+        let own = self.format;
+        let choices = if own.is_sokoban() {
+            "sok, slc or xsb".into()
+        } else {
+            format!("json or {}", own.id())
+        };
+        Error::refused(format!("this {} cannot be converted to {}", own.title(), format.id()))
+            .advise(format!("choose {choices}"))
     }
-}
-
-/// The JSON file, with a loss noted unless converting it `back` gives the `original` bytes.
-fn checked_json(
-    json: &Json,
-    original: &[u8],
-    back: impl Fn(&Json) -> pakkit_saves::Result<Vec<u8>>,
-    review: &mut Review,
-) -> Vec<u8> {
-    let file = json_file(json);
-    match Json::parse_file(&file).and_then(|json| back(&json)) {
-        Ok(bytes) if bytes == original => {}
-        Ok(_) => review.loss(None, "the save spells some values in an unusual way, so it would not come back byte for byte"),
-        Err(error) => review.loss(None, format!("the JSON could not be converted back as it is ({error})")),
-    }
-    file
 }
 
 impl Conversion {

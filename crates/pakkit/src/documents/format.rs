@@ -3,9 +3,9 @@
 use std::fmt;
 use std::path::Path;
 
-use pakkit_saves::{baba, sbvj01};
-
 use crate::base::object;
+use crate::decoders::Format;
+use crate::decoders::formats::sokoban;
 
 /// A format of documents. All of them can be read and written.
 ///
@@ -27,17 +27,13 @@ impl DocumentFormat {
     /// therefore not among [`all`](Self::all).
     pub const JSON: Self = Self { id: "json", title: "JSON", extensions: &["json"] };
 
-    pub(super) const SOK: Self = Self { id: "sok", title: "Sokoban SOK", extensions: &["sok"] };
-    pub(super) const SLC: Self = Self { id: "slc", title: "Sokoban XML", extensions: &["slc"] };
-    pub(super) const XSB: Self = Self { id: "xsb", title: "Sokoban XSB", extensions: &["xsb"] };
-    pub(super) const BABA: Self =
-        Self { id: baba::ID, title: "Baba Is You save", extensions: &["ba"] };
-    pub(super) const SBVJ01: Self =
-        Self { id: sbvj01::ID, title: "Starbound save", extensions: &["player", "clientcontext"] };
+    pub(super) fn of(&Format { id, title, extensions, .. }: &Format) -> Self {
+        Self { id, title, extensions }
+    }
 
     /// Every format that a file can be identified as.
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::SOK, Self::SLC, Self::XSB, Self::BABA, Self::SBVJ01].into_iter()
+        Format::documents().map(Self::of)
     }
 
     /// The format with an id such as `slc` or `json`.
@@ -70,7 +66,7 @@ impl DocumentFormat {
 
     /// Whether it holds Sokoban levels, rather than a save.
     pub fn is_sokoban(self) -> bool {
-        [Self::SOK, Self::SLC, Self::XSB].contains(&self)
+        sokoban::by_id(self.id).is_some()
     }
 }
 

@@ -1,15 +1,16 @@
 //! What happened between two saves.
 
+use std::any::Any;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use pakkit_saves::Json;
-use pakkit_saves::baba::Pack;
-
-use super::baba::{File, Saves, names, play_time};
-use super::starbound::summary;
-use super::{Content, Document, line};
+use super::Document;
 use crate::base::object;
+use crate::codecs::starbound::Json;
+use crate::decoders::formats::baba::Pack;
+use crate::decoders::formats::baba::saves::{File, Saves, names, play_time};
+use crate::decoders::formats::starbound::{Save, summary};
+use crate::decoders::structured::line;
 
 /// The difference between two saves of one game. The order of keys is none.
 ///
@@ -54,16 +55,19 @@ impl Document {
     /// save folders.
     pub fn progress_since(&self, old: &Self) -> Option<Progress> {
         let mut progress = Progress::default();
-        match (&old.content, &self.content) {
-            (Content::Starbound(old), Content::Starbound(new)) => {
-                progress.compare("", Some(&old.file.to_json()), Some(&new.file.to_json()));
-            }
-            (Content::Baba(old), Content::Baba(new)) if old.is_folder == new.is_folder => {
-                progress.compare_saves(old, new);
-            }
-            _ => return None,
+        if let Some((old, new)) = old.holding::<Save>().zip(self.holding::<Save>()) {
+            progress.compare("", Some(&old.file.to_json()), Some(&new.file.to_json()));
+            return Some(progress);
         }
-        Some(progress)
+        let (old, new) = (old.holding::<Saves>()?, self.holding::<Saves>()?);
+        (old.is_folder == new.is_folder).then(|| {
+            progress.compare_saves(old, new);
+            progress
+        })
+    }
+
+    fn holding<T: Any>(&self) -> Option<&T> {
+        (&*self.content as &dyn Any).downcast_ref()
     }
 }
 

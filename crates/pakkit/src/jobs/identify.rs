@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use crate::archive::Probe;
 use crate::archive::parts::Neighbourhood;
-use crate::archive::{Archive, Entry, Origin, Probe};
 use crate::assets::Assets;
 use crate::base::platform::folder_of;
-use crate::base::{AtPath, Confidence, Limits, Match, Result};
-use crate::documents;
+use crate::base::{AtPath, Confidence, Match, Result};
+use crate::decoders::Hints;
+use crate::open::detect::content_claims;
 use crate::open::{Opener, foreign};
 
 /// What a file is, and why pakkit thinks so.
@@ -48,28 +49,15 @@ impl Opener {
         let neighbourhood =
             Neighbourhood::Folder(folder_of(address).into(), self.allowed_roots.clone());
         let probe = Probe::new(&source, file_name, &neighbourhood).at_path(address)?;
-        Ok(identify(&probe, assets.claim(index, &probe)))
+        Ok(identify(&probe, &assets.hints(&assets.archive().entries()[index])))
     }
 }
 
-/// The format of a file that is clearly a picture, a sound, a collection of levels or a save.
-pub(crate) fn asset_or_document(probe: &Probe) -> Option<&'static str> {
-    let file = Entry::detached(probe.file_name, probe.source.clone());
-    let holder = Archive::new(
-        Archive::gather(String::new(), Limits::default(), vec![file]),
-        None,
-        Origin::None,
-    );
-    let claims = Assets::new(&holder).claim(0, probe).into_iter().chain(documents::probe(probe));
-    claims.filter(|(_, claim)| claim.confidence > Confidence::Possible).map(|(id, _)| id).next()
-}
-
-fn identify(probe: &Probe, as_asset: Option<(&'static str, Match)>) -> Identity {
+fn identify(probe: &Probe, hints: &Hints) -> Identity {
     let mut claims: Vec<(Option<&'static str>, Match)> =
         probe.claims().into_iter().map(|(format, claim)| (Some(format.id()), claim)).collect();
     claims.extend(foreign::recognise(probe).map(|foreign| (foreign.id, foreign.claim)));
-    let contents = as_asset.into_iter().chain(documents::probe(probe));
-    claims.extend(contents.map(|(id, claim)| (Some(id), claim)));
+    claims.extend(content_claims(probe, hints).map(|(id, claim)| (Some(id), claim)));
     claims.sort_by_key(|(_, claim)| std::cmp::Reverse(claim.confidence));
     let Some(((format, best), others)) = claims.split_first() else {
         return Identity { format: None, confidence: None, reason: foreign::explain(probe) };

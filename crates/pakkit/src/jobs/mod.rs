@@ -1,6 +1,7 @@
 //! Work over a whole source, which every front offers alike.
 
 pub mod compare;
+pub(crate) mod export;
 pub(crate) mod extract;
 mod hash;
 pub(crate) mod identify;

@@ -1,6 +1,6 @@
 //! From a path or an address to an [`Archive`](crate::Archive): probing, nesting and folders.
 
-mod detect;
+pub(crate) mod detect;
 pub(crate) mod folder;
 pub(crate) mod foreign;
 mod opener;

@@ -1,4 +1,4 @@
-//! `show` and `export`. The decoders themselves are tested in `pakkit-assets`.
+//! `show` and `export`. The decoders themselves are tested in the library.
 
 mod export;
 mod palettes;

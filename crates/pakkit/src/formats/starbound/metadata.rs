@@ -1,11 +1,9 @@
 //! A mod's metadata: an attribute of its pak, and a file in the root of its folder.
 
-use pakkit_saves::Json;
-
-use super::damaged;
 use crate::archive::writer::{Outline, Review};
 use crate::archive::{Archive, Attribute, Attributes, Domain, Entry, Kind, Origin, Role, Value};
 use crate::base::{Error, ErrorKind, Limits, Name, Result};
+use crate::codecs::starbound::Json;
 
 /// Strict JSON on one line. A pak whose metadata is empty does not have it.
 pub(super) static METADATA: Attribute =
@@ -47,7 +45,7 @@ fn read(archive: &Archive, file: &Entry) -> Result<Json> {
 }
 
 fn parse(text: &[u8]) -> Result<Json> {
-    match Json::parse_file(text).map_err(damaged)? {
+    match Json::parse_file(text)? {
         object @ Json::Object(_) => Ok(object),
         _ => Err(Error::damaged("metadata must be a JSON object").advise("put it between { and }")),
     }

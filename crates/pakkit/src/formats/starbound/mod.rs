@@ -1,4 +1,4 @@
-//! Starbound's asset pak, in the serialisation that `pakkit_saves::binary` describes.
+//! Starbound's asset pak, in the serialisation that `codecs::starbound::binary` describes.
 //!
 //! ```text
 //! header   "SBAsset6", u64 index offset
@@ -11,15 +11,11 @@
 
 mod metadata;
 
-use std::io::{BufReader, Read, Seek, SeekFrom};
-
-use pakkit_saves::Json;
-use pakkit_saves::binary::{self, Reader};
-
 use crate::archive::writer::{Alphabet, Outline, Review, Rules, Sink, Unframed, Writer};
 use crate::archive::{Archive, Entry, Handler, Index, Info, Probe, Source};
 use crate::base::name::without_root;
-use crate::base::{Error, Match, Name, Result};
+use crate::base::{Error, Fields, Match, Name, Result};
+use crate::codecs::starbound::{Json, binary};
 use metadata::METADATA;
 pub(crate) use metadata::metadata_of;
 
@@ -28,6 +24,8 @@ pub(super) const FORMATS: &[&dyn Handler] = &[&Starbound];
 const SIGNATURE: &str = "SBAsset6";
 const INDEX_SIGNATURE: &[u8] = b"INDEX";
 const HEADER_LEN: u64 = 16;
+/// The index ends the file and states no length. No more than this is taken for it.
+const MAX_INDEX_LEN: u64 = 384 << 20;
 
 static INFO: Info = Info {
     id: "starbound-pak",
@@ -39,16 +37,6 @@ static INFO: Info = Info {
 };
 
 struct Starbound;
-
-/// The error for what `pakkit_saves` could not read.
-pub(crate) fn damaged(error: pakkit_saves::Error) -> Error {
-    match error.offset {
-        Some(offset) => Error::damaged(error.cause)
-            .at(offset)
-            .advise("the file is cut short or damaged, so copy or download it again"),
-        None => Error::damaged(error.cause),
-    }
-}
 
 /// Where the index goes on after its signature.
 fn find_index(source: &Source) -> Result<u64> {
@@ -64,9 +52,10 @@ fn find_index(source: &Source) -> Result<u64> {
     Ok(offset + len)
 }
 
-fn record(reader: &mut Reader<impl Read>) -> pakkit_saves::Result<(Vec<u8>, u64, u64)> {
-    let path = reader.bytes()?;
-    Ok((path, u64::from_be_bytes(reader.array()?), u64::from_be_bytes(reader.array()?)))
+fn record<'a>(fields: &mut Fields<'a>) -> Result<(&'a [u8], u64, u64)> {
+    let path = binary::bytes(fields)?;
+    let mut number = || binary::array(fields).map(u64::from_be_bytes);
+    Ok((path, number()?, number()?))
 }
 
 impl Handler for Starbound {
@@ -83,25 +72,24 @@ impl Handler for Starbound {
 
     fn index(&self, source: &Source, index: &mut Index) -> Result<()> {
         const SHORTEST_RECORD: u64 = 17;
-        let (start, mut input) = (find_index(source)?, source.reader());
-        input.seek(SeekFrom::Start(start))?;
-        let mut reader =
-            Reader::new(BufReader::with_capacity(64 << 10, input), start, source.len());
-        metadata::set(&mut index.attributes, Json::Object(reader.members().map_err(damaged)?));
-        let count = reader.count().map_err(damaged)?;
-        index.expect(count.min(reader.remaining() / SHORTEST_RECORD))?;
+        let start = find_index(source)?;
+        let bytes = source.read("the index", start, (source.len() - start).min(MAX_INDEX_LEN))?;
+        let mut fields = Fields::new(&bytes, start);
+        metadata::set(&mut index.attributes, Json::Object(binary::members(&mut fields)?));
+        let count = binary::count(&mut fields)?;
+        index.expect(count.min(fields.rest().len() as u64 / SHORTEST_RECORD))?;
         let mut rootless = 0;
         for _ in 0..count {
-            let (path, offset, size) = match record(&mut reader) {
+            let (path, offset, size) = match record(&mut fields) {
                 Ok(record) => record,
-                Err(error) if index.entries.is_empty() => return Err(damaged(error)),
+                Err(error) if index.entries.is_empty() => return Err(error),
                 Err(error) => {
-                    index.report(damaged(error));
+                    index.report(error);
                     break;
                 }
             };
             rootless += usize::from(!path.starts_with(b"/"));
-            index.push(Entry::plain(path.strip_prefix(b"/").unwrap_or(&path), offset, size))?;
+            index.push(Entry::plain(path.strip_prefix(b"/").unwrap_or(path), offset, size))?;
         }
         index.warnings.extend((rootless > 0).then(|| {
             format!("the leading / that the game needs is missing from {rootless} of the paths; saving adds it")

@@ -1,0 +1,86 @@
+//! Sprites, wall patches and menu graphics.
+//!
+//! The header is i16 width, height, origin x and origin y, then a u32 offset for each column.
+//! A column is posts until a byte 255: top row, length, a spare byte, indices, a spare byte.
+
+use crate::base::{Fields, Match, Result};
+use crate::decoders::limits::{Budget, MAX_SIDE};
+use crate::decoders::{
+    AssetKind, Content, Context, Expected, Family, Format, Frame, Hints, Shape, Stencil,
+};
+
+const HEADER_LEN: usize = 8;
+const LAST_ROW: u8 = 254;
+/// How the names of the pictures outside all namespaces begin.
+const USUAL_PREFIXES: &[&str] = &[
+    "M_", "ST", "WI", "CWILV", "BRDR_", "AMMNUM", "TITLE", "HELP", "CREDIT", "INTERPIC",
+    "BOSSBACK", "VICTORY", "PFUB", "ENDPIC", "FONT",
+];
+
+pub(crate) static FORMAT: Format = Format {
+    id: "doom-picture",
+    title: "Doom picture",
+    extensions: &["lmp"],
+    shape: Shape::Still,
+    kind: AssetKind::Picture,
+    expected,
+    probe,
+    decode,
+    ..Format::DEFAULT
+};
+
+fn expected(hints: &Hints) -> Expected {
+    let is_usual = hints.is_marked_as(&[""]) && hints.has_prefix(USUAL_PREFIXES);
+    Expected::surely_if(hints.is_marked_as(&["sprites", "patches"])).max(Expected::perhaps_if(
+        is_usual || hints.is_in_namespace(&["sprites", "patches", "graphics", "textures"]),
+    ))
+}
+
+fn probe(head: &[u8], hints: &Hints) -> Option<Match> {
+    let mut header = Fields::of_file(head);
+    let (width, height) = (header.size16().ok()?, header.size16().ok()?);
+    let table_end = (HEADER_LEN + 4 * width) as u64;
+    let mut table = header.at(HEADER_LEN, "");
+    let mut offsets =
+        std::iter::from_fn(|| Some(table.size32().ok()? as u64)).take(width).peekable();
+    // Every known writer puts the first column right after the table.
+    let fits = offsets.peek() == Some(&table_end)
+        && [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side))
+        && offsets.all(|offset| (table_end..hints.size).contains(&offset));
+    let reason = "its table of columns fits the file";
+    let claim =
+        if hints.may_be_doom_lump() || width >= 8 { Match::likely } else { Match::possible };
+    fits.then(|| claim(reason))?
+}
+
+fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
+    let (stencil, origin) = read(bytes, &mut context.budget)?;
+    Ok(Frame { origin, ..Frame::new(stencil.into_image(&context.palette(Family::Doom))) }.into())
+}
+
+/// The pixels and the origin.
+pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<(Stencil, (i32, i32))> {
+    let mut table = Fields::of_file(bytes);
+    let (width, height, origin) =
+        (table.size16()?, table.size16()?, (table.i16()?.into(), table.i16()?.into()));
+    table.part("the table of columns").require(width, 4)?;
+    budget.frame(width, height)?;
+    let mut stencil = Stencil::new(width, height);
+    for x in 0..width {
+        let offset = table.size32()?;
+        let (mut column, mut last_top) = (table.at(offset, "a column"), None);
+        while let top @ ..=LAST_ROW = column.u8()? {
+            // Pictures taller than 254 count a row that does not advance from the post before.
+            let top = usize::from(top);
+            let top = last_top.filter(|last| top <= *last).unwrap_or(0) + top;
+            let len = usize::from(column.u8()?);
+            let indices = &column.bytes(len + 2)?[1..=len];
+            budget.work(len + 4)?;
+            for (y, &index) in (top..height).zip(indices) {
+                stencil.cells[y * width + x] = Some(index);
+            }
+            last_top = Some(top.min(MAX_SIDE));
+        }
+    }
+    Ok((stencil, origin))
+}

@@ -1,0 +1,115 @@
+//! PCX with 8 bits to a sample, as in Quake 2: indexed, or in planes of red, green and blue.
+//!
+//! The header has 128 bytes. In the rows after it, a byte from 192 up repeats the next byte as
+//! often as its low 6 bits say. An indexed file ends with a byte 12 and its palette.
+//!
+//! The `pcx` crate wants the palette in the last 769 bytes, which padded files of real games break,
+//! so this reader is our own.
+
+use crate::base::{Error, Fields, Match, Result};
+use crate::decoders::limits::Budget;
+use crate::decoders::{AssetKind, Content, Expected, Format, Hints, Image, Palette, Shape};
+
+const HEADER_LEN: usize = 128;
+
+pub(crate) static FORMAT: Format = Format {
+    id: "pcx",
+    title: "PCX picture",
+    extensions: &["pcx"],
+    shape: Shape::Still,
+    kind: AssetKind::Picture,
+    expected: |hints| Expected::surely_if(hints.has_extension(&["pcx"])),
+    probe,
+    decode: |bytes, context| read(bytes, &mut context.budget).map(Content::from),
+    ..Format::DEFAULT
+};
+
+struct Header {
+    is_compressed: bool,
+    bits: u8,
+    planes: usize,
+    width: usize,
+    height: usize,
+    /// The bytes of one plane of one row.
+    stride: usize,
+}
+
+impl Header {
+    fn read(bytes: &[u8]) -> Result<Self> {
+        let mut header = Fields::of_file(bytes);
+        header.require(1, HEADER_LEN)?;
+        let [10, 0..=5, encoding @ (0 | 1), bits @ (1 | 2 | 4 | 8)] = header.array()? else {
+            return Err(Error::damaged("it does not begin as a PCX file does"));
+        };
+        let (left, top, right, bottom) =
+            (header.size16()?, header.size16()?, header.size16()?, header.size16()?);
+        let (width, height) = ((right + 1).saturating_sub(left), (bottom + 1).saturating_sub(top));
+        let (planes, stride) = (header.after(53)?.u8()?.into(), header.size16()?);
+        if width == 0
+            || height == 0
+            || stride * 8 < width * usize::from(bits)
+            || !(1..=4).contains(&planes)
+        {
+            return Err(Error::damaged("the header's sizes contradict each other"));
+        }
+        Ok(Self { is_compressed: encoding == 1, bits, planes, width, height, stride })
+    }
+}
+
+fn probe(head: &[u8], hints: &Hints) -> Option<Match> {
+    let header = Header::read(head).ok()?;
+    let is_tight = header.stride <= header.width + 4 && header.is_compressed;
+    (is_tight || hints.has_extension(&["pcx"]))
+        .then(|| Match::likely("it has a PCX header whose sizes agree"))?
+}
+
+pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Image> {
+    let Header { is_compressed, bits, planes, width, height, stride } = Header::read(bytes)?;
+    if bits != 8 || planes == 2 {
+        return Err(Error::unsupported(format!(
+            "PCX with {planes} planes of {bits} bits is not decoded; extract it instead"
+        )));
+    }
+    budget.frame(width, height)?;
+    let len = (stride * planes).saturating_mul(height);
+    budget.work(len)?;
+    let mut cursor = Fields::of_file(bytes).at(HEADER_LEN, "the pixels");
+    let samples = if is_compressed { expand(&mut cursor, len)? } else { cursor.bytes(len)?.into() };
+    let rows = samples.chunks(stride * planes);
+    if planes == 1 {
+        let indices = rows.flat_map(|row| &row[..width]).copied().collect();
+        return Ok(Image::indexed(width, height, indices, palette(&cursor)?));
+    }
+    let colours = rows.flat_map(|row| {
+        (0..width)
+            .map(move |x| std::array::from_fn(|plane| *row.get(plane * stride + x).unwrap_or(&255)))
+    });
+    Ok(Image::direct(width, height, colours.collect()))
+}
+
+/// The palette ends the file. Failing that, the file was padded and it follows the pixels.
+fn palette(after_pixels: &Fields) -> Result<Palette> {
+    let rest = after_pixels.rest();
+    match [rest.last_chunk::<769>(), rest.first_chunk()]
+        .into_iter()
+        .flatten()
+        .find(|block| block[0] == 12)
+    {
+        Some([_, triples @ ..]) => Ok(Palette::from_rgb(triples)),
+        None => {
+            Err(Error::damaged("no whole palette follows the pixels").at(after_pixels.offset()))
+        }
+    }
+}
+
+fn expand(cursor: &mut Fields, len: usize) -> Result<Vec<u8>> {
+    let mut samples = Vec::new();
+    while samples.len() < len {
+        let (count, sample) = match cursor.u8()? {
+            run @ 192.. => (usize::from(run - 192), cursor.u8()?),
+            sample => (1, sample),
+        };
+        samples.resize(len.min(samples.len() + count), sample);
+    }
+    Ok(samples)
+}

@@ -1,0 +1,24 @@
+//! Quake, Quake 2 and Half-Life. Half-Life's formats are Quake's with a palette of their own.
+
+pub(crate) mod picture;
+pub(crate) mod sprite;
+pub(crate) mod texture;
+
+use crate::base::{Error, Fields, Result};
+use crate::decoders::Palette;
+
+const CLEAR_INDEX: Option<u8> = Some(255);
+
+/// Half-Life's form: a u16 count, then red, green and blue for each colour.
+fn own_palette(cursor: &mut Fields) -> Result<Palette> {
+    match cursor.part("the palette").size16()? {
+        count @ 1..=256 => Ok(Palette::from_rgb(cursor.bytes(3 * count)?)),
+        count => Err(Error::damaged(format!("a palette cannot have {count} colours"))
+            .at(cursor.offset() - 2)),
+    }
+}
+
+/// Whether `len` bytes are a palette of 256 colours in Half-Life's form, padded or not.
+fn is_palette_len(len: u64) -> bool {
+    (770..=776).contains(&len)
+}

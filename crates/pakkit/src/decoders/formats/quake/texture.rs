@@ -1,0 +1,126 @@
+//! Wall textures: a name, u32 width, u32 height, and the u32 offsets of four ever smaller copies.
+//!
+//! The name has 16 bytes, or 32 in Quake 2. Half-Life's palette follows the smallest copy.
+
+use super::{CLEAR_INDEX, is_palette_len, own_palette};
+use crate::base::{Error, Fields, Match, Result};
+use crate::decoders::{
+    AssetKind, Content, Context, Expected, Family, Format, Frame, Home, Palette, Shape, limits,
+};
+
+const FITS: &str = "its four sizes of one picture fit the file";
+const PURE_BLUE: [u8; 4] = [0, 0, 255, 255];
+
+/// The lengths of the name and of the whole header.
+type Layout = (usize, usize);
+const MIPTEX: Layout = (16, 40);
+const WAL: Layout = (32, 100);
+
+pub(crate) static QUAKE: Format = Format {
+    id: "quake-miptex",
+    title: "Quake texture",
+    extensions: &["mip"],
+    shape: Shape::Still,
+    kind: AssetKind::Texture,
+    expected: |hints| {
+        Expected::surely_if(hints.home == Home::Wad2 { lump_type: 0x44 })
+            .max(Expected::perhaps_if(hints.has_extension(&["mip"])))
+    },
+    probe: |head, hints| {
+        let spare = hints.size.checked_sub(usual_end(head, MIPTEX)?)?;
+        (!is_palette_len(spare) && !matches!(hints.home, Home::Wad3 { .. }))
+            .then(|| Match::likely(FITS))?
+    },
+    decode: |bytes, context| {
+        let header = Header::read(bytes, MIPTEX)?;
+        header.image(context.palette(Family::Quake), header.mask(), context)
+    },
+    ..Format::DEFAULT
+};
+
+pub(crate) static GOLDSRC: Format = Format {
+    id: "goldsrc-miptex",
+    title: "Half-Life texture",
+    expected: |hints| Expected::surely_if(matches!(hints.home, Home::Wad3 { lump_type: 0x43, .. })),
+    probe: |head, hints| {
+        is_palette_len(hints.size.checked_sub(usual_end(head, MIPTEX)?)?)
+            .then(|| Match::likely(FITS))?
+    },
+    decode: decode_goldsrc,
+    ..QUAKE
+};
+
+pub(crate) static QUAKE2: Format = Format {
+    id: "quake2-wal",
+    title: "Quake 2 texture",
+    extensions: &["wal"],
+    // Databases name their logs so too.
+    expected: |hints| match hints.has_extension(&["wal"]) {
+        true if hints.is_under(&["textures"]) => Expected::Surely,
+        is_named_so => Expected::perhaps_if(is_named_so),
+    },
+    probe: |head, _| {
+        usual_end(head, WAL)
+            .and_then(|_| Match::likely("its header lists four sizes of one picture"))
+    },
+    decode: |bytes, context| {
+        Header::read(bytes, WAL)?.image(context.palette(Family::Quake2), None, context)
+    },
+    ..QUAKE
+};
+
+struct Header<'a> {
+    name: &'a [u8],
+    width: usize,
+    height: usize,
+    offsets: [usize; 4],
+    file: Fields<'a>,
+}
+
+impl<'a> Header<'a> {
+    fn read(bytes: &'a [u8], (name_len, header_len): Layout) -> Result<Self> {
+        let mut file = Fields::of_file(bytes);
+        let (name, width, height) = (file.raw_name(name_len)?, file.size32()?, file.size32()?);
+        let offsets = [file.size32()?, file.size32()?, file.size32()?, file.size32()?];
+        limits::area(width, height)?;
+        if offsets[0] < header_len {
+            return Err(Error::damaged("the header points at no pixels"));
+        }
+        Ok(Self { name, width, height, offsets, file })
+    }
+
+    fn end(&self) -> usize {
+        self.offsets[3].saturating_add((self.width / 8) * (self.height / 8))
+    }
+
+    /// Fences and gratings are marked by their name.
+    fn mask(&self) -> Option<u8> {
+        CLEAR_INDEX.filter(|_| self.name.starts_with(b"{"))
+    }
+
+    fn image(&self, palette: Palette, clear: Option<u8>, context: &mut Context) -> Result<Content> {
+        let image = context.plain_image(
+            &mut self.file.at(self.offsets[0], ""),
+            (self.width, self.height),
+            palette,
+        )?;
+        Ok(Frame { name: self.name.into(), ..Frame::new(image.with_clear(clear)) }.into())
+    }
+}
+
+/// Where the smallest copy ends, if the first two follow the header without gaps.
+fn usual_end(head: &[u8], layout: Layout) -> Option<u64> {
+    let header = Header::read(head, layout).ok()?;
+    let area = header.width * header.height;
+    (area > 0 && header.offsets[..2] == [layout.1, layout.1 + area]).then(|| header.end() as u64)
+}
+
+fn decode_goldsrc(bytes: &[u8], context: &mut Context) -> Result<Content> {
+    let header = Header::read(bytes, MIPTEX)?;
+    let palette = own_palette(&mut header.file.at(header.end(), ""))?;
+    let holds_decals = matches!(context.hints.home, Home::Wad3 { holds_decals: true, .. });
+    if holds_decals && palette.colours()[255] != PURE_BLUE {
+        return header.image(palette.tinted(), None, context);
+    }
+    header.image(palette, header.mask(), context)
+}
