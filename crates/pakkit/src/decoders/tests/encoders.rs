@@ -5,8 +5,8 @@ use std::io::Cursor;
 use crate::decoders::{Animation, Colour, Content, Image, Palette, Pictures, Sound};
 use serde_json::{Value, json};
 
-use super::fixtures;
 use super::fixture::reds;
+use super::fixtures;
 use super::support::spell;
 
 fn pictures(name: &str) -> Pictures {

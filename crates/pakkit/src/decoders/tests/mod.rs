@@ -8,7 +8,7 @@ mod robustness;
 mod support;
 
 use crate::base::Confidence;
-use crate::decoders::{ Content, Format, Hints, Home};
+use crate::decoders::{Content, Format, Hints, Home};
 use support::sketch;
 
 #[test]
@@ -37,7 +37,8 @@ fn no_other_format_is_as_sure_of_a_fixture_as_its_own() {
                 .map(|claim| (claim.confidence, (format.expected)(&hints)))
         };
         for other in Format::decoded().chain(Format::documents()) {
-            let is_rival = other.id != fixture.format && strength(other) >= strength(fixture.format());
+            let is_rival =
+                other.id != fixture.format && strength(other) >= strength(fixture.format());
             assert!(!is_rival, "{} claims {}", other.id, fixture.name);
         }
     }
@@ -47,8 +48,7 @@ fn no_other_format_is_as_sure_of_a_fixture_as_its_own() {
 fn a_picture_without_its_companions_has_a_size_but_no_pixels() {
     for name in ["TROOA1", "TEXTURE1", "gfx/pause.lmp", "v2.bam"] {
         let fixture = fixtures::named(name);
-        let content =
-            fixture.format().decode(&fixture.bytes, fixture.hints(), &());
+        let content = fixture.format().decode(&fixture.bytes, fixture.hints(), &());
         let Content::Pictures(pictures) = content.unwrap() else { panic!("{name}") };
         assert!(!pictures.frames[0].is_empty() && pictures.frames[0].image().is_err(), "{name}");
     }
@@ -63,7 +63,8 @@ fn a_size_alone_is_never_more_than_a_possibility() {
             random.fill(&mut noise);
             for bytes in [noise, vec![0; size], vec![b'a'; size]] {
                 let hints = Hints { name: name.as_bytes(), size: size as u64, home: Home::Files };
-                let claim = Format::identify(&bytes, &hints).map(|(format, claim)| (format, claim.confidence));
+                let claim = Format::identify(&bytes, &hints)
+                    .map(|(format, claim)| (format, claim.confidence));
                 assert!(
                     claim.is_none_or(|(_, confidence)| confidence == Confidence::Possible),
                     "{claim:?}"

@@ -1,11 +1,11 @@
 //! Damage gives an error or a picture, and never a panic or a hang.
 
 use crate::base::{Confidence, Error, ErrorKind};
-use crate::decoders::{Animation,  Content, Format};
+use crate::decoders::{Animation, Content, Format};
 use fastrand::Rng;
 
-use super::fixtures;
 use super::fixture::Fixture;
+use super::fixtures;
 use super::support::sketch;
 
 /// These have no header, so a shorter file may be a sound one of another size.
@@ -40,12 +40,14 @@ fn exercise(fixture: &Fixture) {
                     }
                 }
             }
-            Ok(Content::Sound(sound)) => assert!(sound.rate > 0 && sound.samples.len() < fixture.bytes.len()),
+            Ok(Content::Sound(sound)) => {
+                assert!(sound.rate > 0 && sound.samples.len() < fixture.bytes.len())
+            }
             Ok(Content::Structured(content)) => {
- assert!(!content.to_string().contains('\u{1b}'));
- content.export(None).err().inspect(assert_explained);
- }
- Ok(Content::Verbatim) => {}
+                assert!(!content.to_string().contains('\u{1b}'));
+                content.export(None).err().inspect(assert_explained);
+            }
+            Ok(Content::Verbatim) => {}
             Err(error) => assert_explained(&error),
         }
     }

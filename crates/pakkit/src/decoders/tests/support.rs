@@ -24,7 +24,6 @@ impl Companions for Neighbours {
     }
 
     fn file(&self, companion: Companion) -> Result<Vec<u8>> {
-        
         let file = self.files.iter().find(|(name, _)| name.as_bytes() == companion.name());
         file.map(|(_, bytes)| bytes.clone()).ok_or(Error::new(ErrorKind::NotFound, "no file"))
     }
@@ -37,7 +36,7 @@ pub(crate) fn sketch(content: &Content) -> String {
         Content::Pictures(pictures) => pictures,
         Content::Sound(sound) => return format!("{} Hz {:?}", sound.rate, sound.samples),
         Content::Structured(content) => return content.to_string(),
- Content::Verbatim => return String::new(),
+        Content::Verbatim => return String::new(),
     };
     let frames = pictures.frames.iter().map(|frame| {
         let ((width, height), (x, y)) = (frame.size(), frame.origin);
