@@ -50,6 +50,8 @@ def rust_imports(file: Path, root: Path) -> Iterator[Module]:
     # Doc comments may link upwards, and unit tests may use the whole crate.
     code = re.split(r"#\[cfg\(test\)\]\nmod \w+ \{|#\[test\]", file.read_text())[0]
     code = re.sub(r"//.*|\bpub\([^)]*\)", "", code)
+    # A public re-export only keeps a released path, and nothing in the file uses it.
+    code = re.sub(r"(?m)^pub use crate::[^;]*;", "", code)
     own = module_of(file, root)
     for tree in re.findall(r"\b(?:crate|super)::(?:\w+::)*(?:\{[^;]*\}|\w+)", code):
         for path in leaves(tree):
