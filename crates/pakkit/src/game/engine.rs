@@ -1,11 +1,12 @@
-//! The public handle on an engine's profile, and telling the engine from a game's folder.
+//! The public handle on an engine's rules, and telling the engine from a game's folder.
 
 use std::fmt;
 use std::path::Path;
 
-use super::profiles::{PROFILES, Profile};
-use super::survey::Site;
-use crate::base::{AtPath, Error, Result};
+use super::engines::ENGINES;
+use super::rules::{Evidence, Rules};
+use super::search::{Location, Setting};
+use crate::base::{AtPath, Error, Remedy, Result};
 
 /// An engine whose rules for finding files are known.
 ///
@@ -15,12 +16,12 @@ use crate::base::{AtPath, Error, Result};
 /// # Ok::<(), pakkit::Error>(())
 /// ```
 #[derive(Clone, Copy)]
-pub struct Engine(pub(super) &'static Profile);
+pub struct Engine(pub(crate) &'static Rules);
 
 impl Engine {
     /// Every engine.
     pub fn all() -> impl Iterator<Item = Self> {
-        PROFILES.into_iter().map(Self)
+        ENGINES.iter().copied().map(Self)
     }
 
     /// The engine with an id such as `ioquake3`.
@@ -39,48 +40,71 @@ impl Engine {
     pub fn guess(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         path.metadata().at_path(path)?;
-        let mut fitting: Vec<Self> = Self::all().filter(|engine| engine.is_game(path)).collect();
-        let root = Site::root(path);
-        let has_program = |prefixes: &[&str]| {
-            let mut names = root.children().into_iter().map(|child| child.lower_name());
-            names.any(|name| prefixes.iter().any(|prefix| name.starts_with(prefix)))
+        let clues: Vec<(Self, Evidence)> = Self::all()
+            .filter_map(|engine| Some((engine, engine.evidence(path)?)))
+            .filter(|(_, evidence)| *evidence > Evidence::Possible)
+            .collect();
+        let is_best = |(engine, own): &&(Self, Evidence)| {
+            clues.iter().all(|(other, theirs)| other.base() != engine.base() || theirs <= own)
         };
-        let has_pk3 = || {
-            let folders = root.children();
-            folders.iter().flat_map(Site::children).any(|file| file.extension() == "pk3")
-        };
-        let is_darkplaces = has_program(&["darkplaces"]) || has_pk3();
-        let is_ioquake3 = has_program(&["ioquake3", "ioq3"]);
-        let is_quake3 = !is_ioquake3 && has_program(&["quake3.", "q3ded"]);
-        fitting.retain(|engine| match engine.id() {
-            "quake" => !is_darkplaces,
-            "darkplaces" => is_darkplaces,
-            "quake3" => !is_ioquake3,
-            "ioquake3" => !is_quake3,
-            _ => true,
-        });
+        let fitting: Vec<Self> = clues.iter().filter(is_best).map(|(engine, _)| *engine).collect();
         let error = match fitting[..] {
             [engine] => return Ok(engine),
-            [] => Error::refused("nothing here shows which engine this is for")
-                .advise(format!("pass --engine with one of {}", ids(Self::all(), ", "))),
+            [] => Error::refused("nothing here shows which engine this is for").suggest(
+                Remedy::Use("engine"),
+                &format!("{{}} with one of {}", ids(Self::all(), ", ")),
+            ),
             _ => Error::refused(format!("this could be for {}", ids(fitting, " or ")))
-                .advise("choose with --engine"),
+                .suggest(Remedy::Setting("engine"), "choose with {}"),
         };
         Err(error).at_path(path)
     }
 
-    /// The stable id, as `--engine` takes it.
+    /// The stable id, such as `goldsrc`.
     pub fn id(self) -> &'static str {
-        self.0.id
+        self.0.profile.id
     }
 
     /// The name that people know the engine by.
     pub fn title(self) -> &'static str {
-        self.0.title
+        self.0.profile.title
     }
 
-    pub(super) fn is_game(self, path: &Path) -> bool {
-        (self.0.is_game)(self.0, &Site::root(path))
+    /// The folder of the base game, if the engine has a usual one.
+    pub fn base(self) -> Option<&'static str> {
+        Some(self.0.profile.base).filter(|base| !base.is_empty())
+    }
+
+    /// Where a game is a file and not a folder, what that file is called, such as `IWAD`.
+    pub fn game_file(self) -> Option<&'static str> {
+        self.0.profile.game_file
+    }
+
+    /// What it can be started with, beside mods, a base folder and a host.
+    pub fn settings(self) -> &'static [&'static Setting] {
+        self.0.profile.settings
+    }
+
+    /// Whether `path` is laid out as a game for this engine, as opposed to one pack or one mod.
+    pub fn is_game(self, path: impl AsRef<Path>) -> bool {
+        self.evidence(path.as_ref()).is_some()
+    }
+
+    fn evidence(self, path: &Path) -> Option<Evidence> {
+        (self.0.detect)(&Location::root(path))
+    }
+}
+
+impl Setting {
+    /// The settings of all engines, each once.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        let mut seen = std::collections::HashSet::new();
+        Engine::all().flat_map(Engine::settings).copied().filter(move |it| seen.insert(it.id))
+    }
+
+    /// The engines that take this setting.
+    pub fn engines(&self) -> impl Iterator<Item = Engine> {
+        Engine::all().filter(|engine| engine.settings().iter().any(|own| own.id == self.id))
     }
 }
 

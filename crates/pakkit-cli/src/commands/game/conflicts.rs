@@ -21,7 +21,7 @@ Examples:
   pakkit conflicts openarena --engine ioquake3 --base baseoa --summary"
 )]
 pub struct Conflicts {
-    /// The game's folder, or Doom's IWAD
+    /// The game's folder, or its main file such as an IWAD
     game: PathBuf,
     /// Leave the paths out of the text
     #[arg(long)]

@@ -1,8 +1,10 @@
 //! The flags that say how a game is started.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use pakkit::game::{Engine, Game, Host, Launch};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use pakkit::game::{Engine, Game, Host, Launch, Setting};
 
 use crate::context::Context;
 use crate::output::{self, Failure};
@@ -10,39 +12,19 @@ use crate::output::{self, Failure};
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "How the game is started")]
 pub struct GameFlags {
-    /// quake, quake2, quake3, ioquake3, darkplaces, goldsrc, doom, source or starbound
-    #[arg(long, value_name = "ID", value_parser = Engine::by_id)]
+    #[arg(long, value_name = "ID", value_parser = Engine::by_id, help = engine_list())]
     engine: Option<Engine>,
-    /// A mod's folder, or for doom a file (repeatable, in load order)
+    /// A mod's folder or file (repeatable, in load order)
     #[arg(long = "mod", value_name = "NAME")]
     mods: Vec<PathBuf>,
-    /// A standalone game's base folder, in place of id1 or baseq3
+    /// A standalone game's base folder, in place of the engine's own
     #[arg(long, value_name = "NAME")]
     base: Option<PathBuf>,
     /// The system that the game runs on, which decides if letter case matters [default: this one]
     #[arg(long, value_name = "SYSTEM", ignore_case = true)]
     host: Option<System>,
-    /// goldsrc: search the _addon folders, which the game does not by default
-    #[arg(long)]
-    addons: bool,
-    /// source: search the game_hd paths
-    #[arg(long, conflicts_with = "no_hd")]
-    hd: bool,
-    /// goldsrc: do not search the _hd folders
-    #[arg(long)]
-    no_hd: bool,
-    /// goldsrc, source: search the _lv folders and game_lv paths
-    #[arg(long)]
-    low_violence: bool,
-    /// goldsrc, source: the game's language, such as french
-    #[arg(long, value_name = "NAME")]
-    language: Option<String>,
-    /// source: the folder that |appid_N| stands for (repeatable)
-    #[arg(long = "app", value_name = "N=FOLDER", value_parser = parse_app)]
-    apps: Vec<(u32, PathBuf)>,
-    /// doom: follow the 1993 program, which does not merge sprites and flats
-    #[arg(long)]
-    vanilla: bool,
+    #[command(flatten)]
+    settings: SettingFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -52,10 +34,56 @@ enum System {
     Windows,
 }
 
-fn parse_app(text: &str) -> Result<(u32, PathBuf), &'static str> {
-    let parsed =
-        text.split_once('=').and_then(|(id, folder)| Some((id.parse().ok()?, folder.into())));
-    parsed.ok_or("write it as the app's number, =, and its folder")
+fn engine_list() -> String {
+    let ids: Vec<&str> = Engine::all().map(Engine::id).collect();
+    let (others, last) = ids.split_at(ids.len() - 1);
+    format!("{} or {}", others.join(", "), last[0])
+}
+
+/// One flag for each setting that an engine declares, and the values that were given.
+#[derive(Default, PartialEq)]
+struct SettingFlags(Vec<(&'static str, OsString)>);
+
+impl clap::Args for SettingFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(Setting::all().map(|setting| {
+            let engines: Vec<&str> = setting.engines().map(Engine::id).collect();
+            let (action, note) = match setting.is_repeatable {
+                true => (ArgAction::Append, " (repeatable)"),
+                false => (ArgAction::Set, ""),
+            };
+            let help = format!("{}: {}{note}", engines.join(", "), setting.description);
+            let flag = Arg::new(setting.id).long(setting.id).help(help);
+            match setting.value_name {
+                Some(name) => {
+                    flag.value_name(name).action(action).value_parser(value_parser!(OsString))
+                }
+                None => flag.action(ArgAction::SetTrue),
+            }
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for SettingFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = Setting::all().filter(|it| it.value_name.is_some() || matches.get_flag(it.id));
+        let values = given.flat_map(|setting| {
+            matches
+                .get_raw(setting.id)
+                .into_iter()
+                .flatten()
+                .map(|value| (setting.id, value.into()))
+        });
+        Ok(Self(values.collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|given| self.0.extend(given.0))
+    }
 }
 
 impl GameFlags {
@@ -72,17 +100,10 @@ impl GameFlags {
                 output::note(format_args!("this looks like {title}, so assuming --engine {id}"));
             })?,
         };
-        self.refuse_flags_of_other_engines(engine)?;
-        let mut launch = Launch::new(engine)
-            .addons(self.addons)
-            .low_violence(self.low_violence)
-            .vanilla(self.vanilla);
-        launch = self.mods.iter().fold(launch, Launch::with_mod);
+        let mut launch = self.mods.iter().fold(Launch::new(engine), Launch::with_mod);
         launch = self.base.iter().fold(launch, Launch::base);
-        launch = self.language.as_deref().into_iter().fold(launch, Launch::language);
-        launch = self.apps.iter().fold(launch, |launch, (id, folder)| launch.with_app(*id, folder));
-        if self.hd || self.no_hd {
-            launch = launch.hd(self.hd);
+        for (id, value) in &self.settings.0 {
+            launch = launch.set(id, value)?;
         }
         Ok(match self.host {
             Some(System::Linux) => launch.host(Host::Linux),
@@ -94,25 +115,5 @@ impl GameFlags {
 
     pub fn open(&self, context: &Context, path: &Path) -> Result<Game, Failure> {
         Ok(Game::open_with(path, &self.launch(path)?, &context.opener(), &context.job())?)
-    }
-
-    fn refuse_flags_of_other_engines(&self, engine: Engine) -> Result<(), String> {
-        let valve = &["goldsrc", "source"][..];
-        let flags = [
-            (self.addons, "--addons", &["goldsrc"][..]),
-            (self.hd, "--hd", valve),
-            (self.no_hd, "--no-hd", valve),
-            (self.low_violence, "--low-violence", valve),
-            (self.language.is_some(), "--language", valve),
-            (!self.apps.is_empty(), "--app", &["source"]),
-            (self.vanilla, "--vanilla", &["doom"]),
-        ];
-        let id = engine.id();
-        match flags.iter().find(|(is_given, _, engines)| *is_given && !engines.contains(&id)) {
-            Some((_, flag, engines)) => {
-                Err(format!("{flag} is for {}, not for {id}; leave it out", engines.join(" and ")))
-            }
-            None => Ok(()),
-        }
     }
 }

@@ -15,7 +15,7 @@ use crate::units;
   pakkit order half-life --engine goldsrc --mod cstrike --addons
   pakkit order doom2.wad --mod maps.wad --mod sprites.wad")]
 pub struct Order {
-    /// The game's folder, or Doom's IWAD
+    /// The game's folder, or its main file such as an IWAD
     game: PathBuf,
     #[command(flatten)]
     flags: GameFlags,

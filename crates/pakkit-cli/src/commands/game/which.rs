@@ -19,7 +19,7 @@ Examples:
   pakkit which openarena scripts/arenas.txt --engine ioquake3 --base baseoa
   pakkit which doom2.wad MAP01 --mod maps.wad")]
 pub struct Which {
-    /// The game's folder, or Doom's IWAD
+    /// The game's folder, or its main file such as an IWAD
     game: PathBuf,
     /// The path as the engine asks for it
     path: OsString,

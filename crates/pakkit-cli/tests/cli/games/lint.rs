@@ -18,7 +18,7 @@ fn rules(engine: &str, names: &[&str]) -> String {
 }
 
 #[test]
-fn case_35_lint_names_the_wrong_root() {
+fn lint_names_the_wrong_root() {
     let scratch = Scratch::new();
     scratch
         .write("f/mymod/progs.dat", "x")

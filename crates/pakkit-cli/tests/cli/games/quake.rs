@@ -3,7 +3,7 @@
 use super::{Install, column, crowded_pak};
 
 #[test]
-fn case_31_each_engine_has_its_own_winner_of_loose_and_packed() {
+fn each_engine_has_its_own_winner_of_loose_and_packed() {
     for (engine, folder, pack, loose_wins) in [
         ("quake", "id1", "id1/pak0.pak", false),
         ("quake2", "baseq2", "baseq2/pak0.pak", false),
@@ -25,7 +25,7 @@ fn case_31_each_engine_has_its_own_winner_of_loose_and_packed() {
 }
 
 #[test]
-fn case_32_a_pack_after_a_gap_is_never_loaded() {
+fn a_pack_after_a_gap_is_never_loaded() {
     for (engine, base) in [("quake", "id1"), ("goldsrc", "valve")] {
         let game = Install::new(engine);
         game.packs(&format!("{base}/pak0.pak {base}/pak1.pak {base}/pak3.pak"));
@@ -41,7 +41,7 @@ fn case_32_a_pack_after_a_gap_is_never_loaded() {
 }
 
 #[test]
-fn case_33_a_pack_in_capitals_is_not_found_on_linux() {
+fn a_pack_in_capitals_is_not_found_on_linux() {
     let mut game = Install::new("quake");
     game.packs("id1/PAK0.PAK");
     game.run("lint", "").exits(1).prints("not found on Linux").prints("rename it to pak0.pak");
@@ -52,7 +52,7 @@ fn case_33_a_pack_in_capitals_is_not_found_on_linux() {
 }
 
 #[test]
-fn case_34_pak9_wins_over_pak10_where_packs_are_sorted_as_text() {
+fn pak9_wins_over_pak10_where_packs_are_sorted_as_text() {
     for (engine, base) in [("quake3", "baseq3"), ("ioquake3", "baseq3"), ("darkplaces", "id1")] {
         let game = Install::new(engine);
         game.packs(&format!("{base}/pak9.pk3 {base}/pak10.pk3"));

@@ -1,0 +1,111 @@
+//! A game whose packs and folders have been opened.
+
+mod layers;
+mod snapshot;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::engine::Engine;
+use super::launch::Launch;
+use super::rules::Rules;
+use super::search::{Finding, Stack, Survey};
+use crate::base::{AtPath, Error, Job, Remedy, Result};
+use crate::open::{FolderOptions, Opener};
+pub(super) use layers::contents_of;
+use snapshot::Snapshot;
+
+/// The packs and folders that an engine would load, opened and put in its search order.
+pub struct Game {
+    path: PathBuf,
+    launch: Launch,
+    snapshot: Snapshot,
+    pub(super) opener: Opener,
+    pub(super) stack: Stack,
+}
+
+impl Game {
+    /// Opens the game in the folder `path`, or in its [file](Engine::game_file).
+    ///
+    /// A damaged pack does not fail this: it is among the [`problems`](Self::problems).
+    pub fn open(path: impl AsRef<Path>, launch: &Launch) -> Result<Self> {
+        Self::open_with(path, launch, &Opener::new(), &Job::new())
+    }
+
+    /// Like [`open`](Self::open), within the limits and the confinement of `opener`, and on
+    /// the threads of `job`.
+    pub fn open_with(
+        path: impl AsRef<Path>,
+        launch: &Launch,
+        opener: &Opener,
+        job: &Job,
+    ) -> Result<Self> {
+        let (path, rules) = (path.as_ref(), launch.engine().0);
+        opener.allowed_roots.check(path)?;
+        let mut opener = opener.clone().folders(FolderOptions::verbatim().job(job.clone()));
+        opener.format = None;
+        let survey = survey(path, launch, &opener).at_path(path)?;
+        let mut snapshot = Snapshot::of(&survey);
+        let mut stack = layers::load(survey, rules, job, &mut snapshot);
+        job.check()?;
+        let entries = stack.layers.iter().map(|layer| layer.archive.entries().len() as u64);
+        opener.limits.allow_entries(entries.sum()).at_path(path)?;
+        (rules.settle)(&mut stack);
+        Ok(Self { path: path.into(), launch: launch.clone(), snapshot, opener, stack })
+    }
+
+    /// The engine whose rules apply.
+    pub fn engine(&self) -> Engine {
+        self.launch.engine()
+    }
+
+    /// The packs and folders that could not be read in full. Every answer lacks what they hide.
+    pub fn problems(&self) -> &[Error] {
+        &self.stack.problems
+    }
+
+    /// What casts doubt on every answer, such as a fault that keeps the game from starting.
+    pub fn warnings(&self) -> Vec<String> {
+        let grave = self.stack.findings.iter().filter(|finding| finding.rule.affects_whole_game());
+        grave.map(Finding::to_string).collect()
+    }
+
+    /// Whether the game has to be opened again: a pack or a loose file has changed, come or gone,
+    /// or a file of settings now gives another search order.
+    pub fn is_stale(&self) -> bool {
+        let opener = self.opener.clone().job(Job::new());
+        !survey(&self.path, &self.launch, &opener).is_ok_and(|now| self.snapshot.holds_for(&now))
+    }
+
+    pub(super) fn rules(&self) -> &'static Rules {
+        self.engine().0
+    }
+
+    pub(super) fn label(&self) -> String {
+        self.path.display().to_string()
+    }
+}
+
+fn survey<'a>(path: &Path, launch: &'a Launch, opener: &'a Opener) -> Result<Survey<'a>> {
+    let rules = launch.engine().0;
+    if !path.metadata()?.is_dir() && rules.profile.game_file.is_none() {
+        return Err(Error::refused("a game is a folder, and this is a file").suggest(
+            Remedy::Setting("engine"),
+            "name the game's folder, or leave out {} to read one pack",
+        ));
+    }
+    let mut survey = Survey::new(path, &rules.profile, &launch.settings, opener);
+    (rules.survey)(&mut survey).map(|()| survey)
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Game({:?}, {:?}, {} layers)",
+            self.label(),
+            self.engine(),
+            self.stack.layers.len()
+        )
+    }
+}
