@@ -154,3 +154,24 @@ fn a_winner_that_cannot_be_read_is_called_so() {
     let run = game.write("m/pak0.pak", pak).run("which", "b").exits(2);
     run.says("pak0.pak: b cannot be read").prints("but that copy cannot be read");
 }
+
+#[test]
+fn a_game_is_stale_once_a_pack_a_loose_file_or_its_settings_change() {
+    use pakkit::game::{Engine, Game, Launch};
+    let install = Install::new("goldsrc");
+    install.packs("valve/pak0.pak").loose("m f").write("m/liblist.gam", "");
+    let launch = Launch::new(Engine::by_id("goldsrc").unwrap()).with_mod("m");
+    let changes: [&dyn Fn(); 5] = [
+        &|| _ = install.pack_of("valve/pak0.pak", &[("other", "")]),
+        &|| _ = install.packs("valve/pak1.pak"),
+        &|| _ = install.write("m/sub/t.cfg", "edited"),
+        &|| _ = install.write("m/liblist.gam", "fallback_dir \"f\""),
+        &|| _ = install.loose("m_hd"),
+    ];
+    for (number, change) in changes.iter().enumerate() {
+        let game = Game::open(install.scratch.path("g"), &launch).unwrap();
+        assert!(!game.is_stale(), "before change {number}");
+        change();
+        assert!(game.is_stale(), "after change {number}");
+    }
+}

@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::Bound;
 use std::path::PathBuf;
 
-use super::snapshot::Snapshot;
 use crate::archive::parts::Neighbourhood;
 use crate::archive::{Archive, Entry, Index, Origin, Place, Source};
 use crate::base::platform::{folder_of, open_file_limit};
@@ -14,7 +13,7 @@ use crate::game::rules::Rules;
 use crate::game::search::{Layer, Location, Mount, Profile, Rule, Stack, Survey, Unloaded};
 use crate::open::Opener;
 
-pub(super) fn load(survey: Survey, rules: &Rules, job: &Job, snapshot: &mut Snapshot) -> Stack {
+pub(super) fn load(survey: Survey, rules: &Rules, job: &Job) -> Stack {
     let Survey { profile, settings, opener, mounts, unloaded, findings, mut claimed, .. } = survey;
     let (settings, layers, problems) = (settings.clone(), Vec::new(), Vec::new());
     let mut stack = Stack { profile, settings, layers, unloaded, findings, problems };
@@ -31,10 +30,7 @@ pub(super) fn load(survey: Survey, rules: &Rules, job: &Job, snapshot: &mut Snap
     for (mount, archive) in mounts.into_iter().zip(opened) {
         let location = &mount.location;
         let archive = match archive {
-            Ok(files) if location.is_folder => {
-                snapshot.add_folder(location, &files);
-                loose_files(&mut stack, location, files, &claimed)
-            }
+            Ok(files) if location.is_folder => loose_files(&mut stack, location, files, &claimed),
             Ok(pack) => pack,
             Err(error) => {
                 stack.unloaded.push(Unloaded::new(
@@ -129,13 +125,14 @@ fn loose_files(
         !inside.is_empty() && ends.any(|end| inside.contains(&name[..end]))
     };
     let (label, limits) = (files.label().into(), *files.limits());
+    let watched = files.index().watched.clone();
     let mut entries: Vec<Entry> = files.into_records();
     entries.retain(|entry| !is_claimed(entry.name.as_bytes()));
     for broken in entries.extract_if(.., |entry| entry.problem().is_some()) {
         let message = broken.problem().map(ToString::to_string).unwrap_or_default();
         stack.findings.push(Rule::UNREADABLE_FILE.at(&location.source, message));
     }
-    let index = Archive::gather(label, limits, entries);
+    let index = Index { watched, ..Archive::gather(label, limits, entries) };
     Archive::new(index, None, Origin::Folder { extracted_from: None })
 }
 

@@ -1,7 +1,6 @@
 //! A game whose packs and folders have been opened.
 
 mod layers;
-mod snapshot;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -13,13 +12,12 @@ use super::search::{Finding, Stack, Survey};
 use crate::base::{AtPath, Error, Job, Remedy, Result};
 use crate::open::{FolderOptions, Opener};
 pub(super) use layers::contents_of;
-use snapshot::Snapshot;
 
 /// The packs and folders that an engine would load, opened and put in its search order.
 pub struct Game {
     path: PathBuf,
     launch: Launch,
-    snapshot: Snapshot,
+    survey_digest: u64,
     pub(super) opener: Opener,
     pub(super) stack: Stack,
 }
@@ -45,13 +43,13 @@ impl Game {
         let mut opener = opener.clone().folders(FolderOptions::verbatim().job(job.clone()));
         opener.format = None;
         let survey = survey(path, launch, &opener).at_path(path)?;
-        let mut snapshot = Snapshot::of(&survey);
-        let mut stack = layers::load(survey, rules, job, &mut snapshot);
+        let survey_digest = survey.digest();
+        let mut stack = layers::load(survey, rules, job);
         job.check()?;
         let entries = stack.layers.iter().map(|layer| layer.archive.entries().len() as u64);
         opener.limits.allow_entries(entries.sum()).at_path(path)?;
         (rules.settle)(&mut stack);
-        Ok(Self { path: path.into(), launch: launch.clone(), snapshot, opener, stack })
+        Ok(Self { path: path.into(), launch: launch.clone(), survey_digest, opener, stack })
     }
 
     /// The engine whose rules apply.
@@ -74,7 +72,9 @@ impl Game {
     /// or a file of settings now gives another search order.
     pub fn is_stale(&self) -> bool {
         let opener = self.opener.clone().job(Job::new());
-        !survey(&self.path, &self.launch, &opener).is_ok_and(|now| self.snapshot.holds_for(&now))
+        !survey(&self.path, &self.launch, &opener)
+            .is_ok_and(|now| now.digest() == self.survey_digest)
+            || self.stack.layers.iter().any(|layer| layer.archive.is_stale())
     }
 
     pub(super) fn rules(&self) -> &'static Rules {

@@ -1,6 +1,7 @@
 //! Looking over a game's folders to learn what the engine would mount, before any pack is opened.
 
 use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use super::finding::{Finding, Rule};
@@ -8,7 +9,7 @@ use super::layer::{Mount, Unloaded};
 use super::location::Location;
 use super::profile::Profile;
 use super::settings::{Host, Settings};
-use crate::base::{AtPath, Error, ErrorKind, Remedy, Result};
+use crate::base::{AtPath, Error, ErrorKind, Remedy, Result, platform};
 use crate::open::Opener;
 
 pub(crate) struct Survey<'a> {
@@ -43,6 +44,20 @@ impl<'a> Survey<'a> {
     pub fn read(&self, file: &Location) -> Result<Vec<u8>> {
         let source = self.opener.open_bytes(&file.path)?;
         source.read("the text", 0, source.len()).at_path(&file.path)
+    }
+
+    /// Changes with the search order, and with any pack in or out of it.
+    pub fn digest(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        let mounted = self.mounts.iter().map(|mount| &mount.location);
+        for location in mounted.chain(self.unloaded.iter().map(|unloaded| &unloaded.location)) {
+            let file = location.path.metadata().ok().filter(|metadata| metadata.is_file());
+            let state = file.map(|it| (platform::identity(&it), it.len(), it.modified().ok()));
+            (&location.path, state).hash(&mut hasher);
+        }
+        self.mounts.len().hash(&mut hasher);
+        self.findings.iter().for_each(|finding| finding.message.hash(&mut hasher));
+        hasher.finish()
     }
 
     /// Whether `location` is new to the survey.
