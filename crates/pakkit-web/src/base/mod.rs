@@ -10,7 +10,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use failure::Failure;
 pub(crate) use failure::{Reason, Result};
-pub use place::{GameChoice, Place, System};
+#[cfg(test)]
+pub use place::System;
+pub use place::{GameChoice, Place};
 pub use root::Root;
 
 /// A panic in one request must not take the user's staged changes with it.

@@ -10,7 +10,7 @@ use super::Result;
 use super::root::{self, Root};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 pub struct Place {
     /// A file or a folder under the root, with `/` between its steps.
@@ -23,9 +23,11 @@ pub struct Place {
     pub shallow: bool,
     /// Sees the path as this engine does.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub game: Option<GameChoice>,
     /// One of the game's packs or folders, in place of the merged tree.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub layer: Option<String>,
 }
 

@@ -48,14 +48,16 @@ pub enum Row {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct EntryRow {
     #[serde(flatten)]
-    #[cfg_attr(test, ts(as = "super::types::LibraryEntry"))]
-    entry: Entry,
+    entry: Listed,
     index: usize,
     path: String,
     #[cfg_attr(test, ts(type = "library.Kind"))]
     guess: Category,
     staged: bool,
 }
+
+#[derive(Serialize)]
+pub struct Listed(Entry);
 
 pub fn list(session: &Session, request: Request) -> Result<Json<Rows>> {
     let view = request.scope.view(session)?;
@@ -78,7 +80,8 @@ pub fn list(session: &Session, request: Request) -> Result<Json<Rows>> {
 
 impl EntryRow {
     pub fn of(view: &View, index: usize) -> Self {
-        let (entry, path) = (view.archive.entries()[index].clone(), view.paths[index].clone());
+        let (entry, path) =
+            (Listed(view.archive.entries()[index].clone()), view.paths[index].clone());
         Self { entry, index, guess: view.kind(index), staged: view.touched.contains(&path), path }
     }
 }

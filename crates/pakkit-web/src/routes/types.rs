@@ -13,17 +13,21 @@ import type * as library from \"./library.js\";
 
 ";
 
-/// The fields of [`pakkit::Entry`] that the page uses. The golden shapes hold the library to them.
-#[derive(TS)]
-#[expect(dead_code, reason = "only its type is used")]
-pub struct LibraryEntry {
-    size: u64,
-    stored_size: u64,
-    compression: Option<String>,
-    #[ts(type = "Record<string, unknown>")]
-    attributes: (),
-    #[ts(optional)]
-    problem: Option<String>,
+impl TS for rows::Listed {
+    type WithoutGenerics = Self;
+    type OptionInnerType = Self;
+
+    fn name(_: &Config) -> String {
+        "library.Entry".into()
+    }
+
+    fn inline(config: &Config) -> String {
+        Self::name(config)
+    }
+
+    fn inline_flattened(config: &Config) -> String {
+        Self::name(config)
+    }
 }
 
 macro_rules! declarations {

@@ -4,6 +4,13 @@
 import type { Place } from "./replies.js";
 
 export type Format = { id: string; title: string; extensions: string[]; write: boolean };
+export type Entry = {
+  size: number;
+  stored_size: number;
+  compression: string | null;
+  attributes: Record<string, unknown>;
+  problem?: string;
+};
 export type Kind = "archive" | "map" | "marker" | "model" | "picture" | "sound" | "text" | "other";
 export type Notice = { severity: "warning" | "loss" | "violation"; entry: string | null; message: string };
 export type Hit = { name: string; positions: number[]; line: number | null; text: string };
@@ -32,4 +39,10 @@ export type Previews = {
   values: { content: unknown };
 };
 
-export type Preview = { type: string; title?: string; problem?: string; palette?: string; exports?: string[] };
+export type Preview = {
+  type: string;
+  title?: string;
+  problem?: string;
+  palette?: string;
+  exports?: string[];
+};

@@ -47,7 +47,9 @@ export async function openAsGame(place, session, view) {
     if (!info) return fill(details);
     const game = info.game_file ? gameFile(info, items, guess, place) : baseFolder(info, folder, place);
     const settings = info.settings.map((setting) => settingControl(setting, place.game));
-    const names = items.filter((item) => (info.game_file ? item.format : item.is_folder)).map(({ name }) => name);
+    const names = items
+      .filter((item) => (info.game_file ? item.format : item.is_folder))
+      .map(({ name }) => name);
     const candidates = `One to a line, in load order. Here: ${names.slice(0, 12).join(", ") || "none"}.`;
     chosen = () => ({
       path: game.path(),
@@ -113,7 +115,10 @@ function settingControl({ id, label, description, value_name, is_repeatable }, g
   if (!value_name) {
     const box = h("input", { type: "checkbox", checked: given.length > 0 });
     const text = h("span", {}, `${label} `, h("span", { class: "hint" }, capitalised(description)));
-    return { element: h("label", { class: "check" }, box, text), values: () => (box.checked ? [[id, ""]] : []) };
+    return {
+      element: h("label", { class: "check" }, box, text),
+      values: () => (box.checked ? [[id, ""]] : []),
+    };
   }
   const box = is_repeatable
     ? h("textarea", { rows: 2, placeholder: value_name, spellcheck: "false" }, given.join("\n"))

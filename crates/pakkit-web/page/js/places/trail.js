@@ -34,4 +34,3 @@ export function trail({ place, pick, folder, mode, view }, root) {
   addFolders(folder ?? "");
   return crumbs.map((crumb) => (crumb.to.place && !view ? { ...crumb, to: { ...crumb.to, mode } } : crumb));
 }
-

@@ -26,7 +26,9 @@ export function text(scope, { index, line }) {
         page.prepend(first.text);
       }),
     );
-    const more = button("", () => extend(async () => page.append((last = await fetch({ start: last.end })).text)));
+    const more = button("", () =>
+      extend(async () => page.append((last = await fetch({ start: last.end })).text)),
+    );
 
     /** @param {() => Promise<unknown>} [load] */
     async function extend(load) {
