@@ -56,6 +56,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Sets the byte order of the numbers that follow.
+    #[allow(dead_code, reason = "only some families of formats are big-endian")]
     pub fn big_endian(self, is_big_endian: bool) -> Self {
         Self { is_big_endian, ..self }
     }
