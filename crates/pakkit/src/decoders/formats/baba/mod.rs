@@ -24,7 +24,6 @@ pub(crate) static FORMAT: Format = Format {
     probe,
     decode: |bytes, context| Ok(Saves::one(File::read(&context.hints.file_name(), bytes)?)),
     from_json: Some(|json| Ok(Saves::one(File::new("", Save::from_json(json)?)))),
-    ..Format::DEFAULT
 };
 
 /// The format's id, which its JSON form states too.
