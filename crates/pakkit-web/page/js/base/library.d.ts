@@ -41,6 +41,7 @@ export type Previews = {
 
 export type Preview = {
   type: string;
+  place?: Place;
   title?: string;
   problem?: string;
   palette?: string;
