@@ -37,7 +37,7 @@ pub struct GlobalFlags {
 pub struct Context {
     pub json: bool,
     /// Standard output. Text from a file must go through `Name`'s `Display` or `printable`.
-    pub out: BufWriter<Stdout>,
+    pub out: BufWriter<Silenceable>,
     pub limits: Limits,
     has_colour: bool,
     follows_links: bool,
@@ -53,7 +53,7 @@ impl Context {
         // Making the stream also turns on escape codes in a Windows console.
         let has_colour =
             matches!(AutoStream::auto(io::stdout()).current_choice(), ColorChoice::AlwaysAnsi);
-        let out = BufWriter::with_capacity(256 << 10, io::stdout());
+        let out = BufWriter::with_capacity(256 << 10, Silenceable(Some(io::stdout())));
         Self {
             json: flags.json,
             out,
@@ -113,6 +113,34 @@ impl Context {
 
     pub fn finish(mut self) -> io::Result<()> {
         self.out.flush()
+    }
+}
+
+/// Standard output, until its reader has seen enough. The work goes on to its true status.
+pub struct Silenceable(Option<Stdout>);
+
+impl Silenceable {
+    fn attempt<T>(
+        &mut self,
+        silently: T,
+        act: impl FnOnce(&mut Stdout) -> io::Result<T>,
+    ) -> io::Result<T> {
+        match self.0.as_mut().map(act) {
+            Some(Err(error)) if error.kind() == io::ErrorKind::BrokenPipe => self.0 = None,
+            Some(outcome) => return outcome,
+            None => {}
+        }
+        Ok(silently)
+    }
+}
+
+impl Write for Silenceable {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.attempt(bytes.len(), |out| out.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.attempt((), Stdout::flush)
     }
 }
 

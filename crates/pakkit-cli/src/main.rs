@@ -8,6 +8,7 @@ mod output;
 mod saving;
 mod signals;
 mod units;
+mod watching;
 
 use std::process::ExitCode;
 
@@ -49,7 +50,6 @@ fn main() -> ExitCode {
     let outcome = command.run(&mut context);
     let status = match context.finish().map_err(Failure::from).and(outcome) {
         Ok(status) => status,
-        Err(Failure::ClosedPipe) => Status::Done,
         Err(Failure::Message(message)) => {
             output::error(message);
             Status::Error

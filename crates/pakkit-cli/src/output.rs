@@ -29,8 +29,6 @@ impl Status {
 
 /// Why a command stopped early.
 pub enum Failure {
-    /// The reader of standard output has seen enough.
-    ClosedPipe,
     Message(String),
 }
 
@@ -46,7 +44,6 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         match error.downcast::<pakkit::Error>() {
             Ok(ours) => ours.into(),
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Self::ClosedPipe,
             Err(error) => Self::Message(format!("standard output: {}", pakkit::Error::from(error))),
         }
     }

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use pakkit::documents::DocumentFormat;
+use pakkit::game::Finding;
 use pakkit::{Archive, Draft, Format, Job, Notice, Plan, Saved, Severity};
 use serde::Serialize;
 
@@ -94,8 +95,13 @@ impl WriteFlags {
 }
 
 impl NewFileFlags {
-    /// Drafts a copy of `source` for a file at `path`.
-    pub fn draft_copy(&self, source: Archive, path: &Path) -> Result<Draft, Failure> {
+    /// Drafts a copy of `source`, or of the entries at the `chosen` positions, for a file at `path`.
+    pub fn draft_copy(
+        &self,
+        source: Archive,
+        chosen: Option<&[usize]>,
+        path: &Path,
+    ) -> Result<Draft, Failure> {
         let format = match self.format {
             Some(OutputFormat::Pack(format)) => format,
             Some(OutputFormat::Document(format)) => {
@@ -114,7 +120,10 @@ impl NewFileFlags {
                 source.label()
             ));
         }
-        let mut draft = Draft::copy_of(source, format);
+        let mut draft = match chosen {
+            Some(positions) => Draft::copy_of_some(source, format, positions)?,
+            None => Draft::copy_of(source, format),
+        };
         self.write.apply(&mut draft)?;
         Ok(draft)
     }
@@ -141,6 +150,8 @@ struct Report<'a> {
     #[serde(flatten)]
     saved: Option<&'a Saved>,
     notices: &'a [Notice],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    findings: Option<&'a [Finding]>,
 }
 
 impl SaveFlags {
@@ -151,6 +162,17 @@ impl SaveFlags {
         plan: Plan,
         destination: Destination,
     ) -> Outcome {
+        self.carry_out_with_findings(context, plan, destination, None)
+    }
+
+    /// Like [`carry_out`](Self::carry_out), with what linting the plan has found in the JSON.
+    pub fn carry_out_with_findings(
+        &self,
+        context: &mut Context,
+        plan: Plan,
+        destination: Destination,
+        findings: Option<&[Finding]>,
+    ) -> Outcome {
         let plan = plan.allow_loss(self.lossy);
         let archive = plan.preview();
         let label = match destination {
@@ -160,7 +182,8 @@ impl SaveFlags {
         let outcome = match show_notices(plan.notices(), plan.check().is_ok(), &label) {
             Err(refusal) => Err(refusal),
             Ok(()) if self.dry_run => {
-                destination.rehearse(&plan).map(|()| None).map_err(Failure::from)
+                let rehearse = |job: &Job| destination.rehearse(&plan, job);
+                context.with_progress("Checking", rehearse).map(|()| None).map_err(Failure::from)
             }
             Ok(()) => context
                 .with_progress("Writing", |job| destination.save(&plan, job))
@@ -177,6 +200,7 @@ impl SaveFlags {
                 written: saved.is_some(),
                 saved,
                 notices: plan.notices(),
+                findings,
             })?;
             return outcome.map(|_| Status::Done);
         }
@@ -225,10 +249,10 @@ impl Destination<'_> {
         }
     }
 
-    fn rehearse(self, plan: &Plan) -> pakkit::Result<()> {
+    fn rehearse(self, plan: &Plan, job: &Job) -> pakkit::Result<()> {
         match self {
-            Self::NewFile(path) => plan.check_target(path),
-            Self::Original => Ok(()),
+            Self::NewFile(path) => plan.rehearse(Some(path), job),
+            Self::Original => plan.rehearse(None, job),
             Self::EndOfOriginal => plan.check_append(),
         }
     }

@@ -68,7 +68,8 @@ pub use {
     archive::{Verdict, Verification},
     base::Confidence,
     jobs::compare,
-    jobs::extract::{Extracted, Extraction},
+    jobs::extract::{Extracted, Extraction, RecursiveExtraction},
     jobs::identify::Identity,
+    jobs::nested::Nested,
     jobs::pattern::{Patterns, Selection},
 };

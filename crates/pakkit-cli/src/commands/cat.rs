@@ -2,13 +2,13 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::PathBuf;
 
-use pakkit::Archive;
 use pakkit::game::Game;
+use pakkit::{Archive, Kind, Patterns};
 
 use super::game::report_doubts;
 use super::source::{SourceFlags, typed_name};
 use crate::context::Context;
-use crate::output::{Outcome, Status};
+use crate::output::{self, Outcome, Status};
 
 /// Write an entry's bytes to standard output
 #[derive(clap::Args)]
@@ -41,12 +41,31 @@ impl Cat {
             }
             None => Box::new(self.flags.opener(context).open_entry(&self.source, name)?),
         };
+        let mut reader = io::BufReader::with_capacity(256 << 10, &mut reader);
+        if io::BufRead::fill_buf(&mut reader)?.is_empty() {
+            self.warn_of_unit(context);
+        }
         if io::stdout().is_terminal() {
             show_as_text(&mut reader, &mut context.out)?;
         } else {
             io::copy(&mut reader, &mut context.out)?;
         }
         Ok(status)
+    }
+
+    /// The label of a Doom map is empty, which would pass for the map.
+    fn warn_of_unit(&self, context: &Context) {
+        let Ok(archive) = self.flags.opener(context).open(&self.source) else { return };
+        let Ok(name) = Patterns::new([self.entry.as_encoded_bytes()]) else { return };
+        let is_marker = archive
+            .resolve(self.entry.as_encoded_bytes())
+            .is_ok_and(|at| archive.entries()[at].kind() == Kind::Marker);
+        if let (true, count @ 2..) = (is_marker, name.select(&archive).indexes.len()) {
+            let name = typed_name(&self.entry);
+            output::warning(format_args!(
+                "{name} is an empty marker; `pakkit convert` with this name takes all {count} entries that it stands for"
+            ));
+        }
     }
 }
 

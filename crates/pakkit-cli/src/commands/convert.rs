@@ -59,8 +59,7 @@ impl Convert {
         let (indexes, Status::Done) = select(&source, &self.patterns)? else {
             return Ok(Status::Negative);
         };
-        let mut draft = self.flags.draft_copy(source, &self.output)?;
-        draft.remove(|index, _| indexes.binary_search(&index).is_err());
+        let draft = self.flags.draft_copy(source, Some(&indexes), &self.output)?;
         self.flags.save(context, draft.plan(), &self.output)
     }
 }

@@ -92,7 +92,7 @@ impl Diff {
         if let Some((path, plan)) = &patch {
             output::warnings(plan.notices());
             if self.save.dry_run {
-                plan.check_target(path)?
+                plan.rehearse(Some(path), &context.job())?
             } else {
                 plan.save_as(path, &context.job()).map(drop)?
             }

@@ -2,10 +2,10 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use pakkit::{Archive, Attributes, Entry, Format, Kind, Name, Value};
+use pakkit::{Archive, Attributes, Entry, Format, Job, Kind, Name, Patterns, Value};
 use serde::Serialize;
 
-use super::source::{SourceFlags, select};
+use super::source::{SourceFlags, report_unmatched, select};
 use crate::context::Context;
 use crate::output::{self, Outcome};
 use crate::units;
@@ -16,6 +16,7 @@ use crate::units;
   pakkit list pak0.pak
   pakkit list pak0.pak '*.wav' --long
   pakkit list mod.pk3::maps/e1.wad --tree
+  pakkit list cdrom.iso --recursive --hash sha256
   pakkit list quake --engine quake --mod mymod")]
 pub struct List {
     /// An archive, a folder or a game
@@ -32,6 +33,9 @@ pub struct List {
     /// Also show a hash of each entry's contents
     #[arg(long, value_name = "METHOD", value_parser = ["sha256"], ignore_case = true)]
     hash: Option<String>,
+    /// Also list every archive inside, with each entry's address as its name
+    #[arg(long, short)]
+    recursive: bool,
     #[command(flatten)]
     flags: SourceFlags,
 }
@@ -56,17 +60,72 @@ struct Row<'a> {
 impl List {
     pub fn run(self, context: &mut Context) -> Outcome {
         let archive = self.flags.open(context, &self.source)?;
+        if self.recursive {
+            return self.list_recursively(context, &archive);
+        }
         let (indexes, status) = select(&archive, &self.patterns)?;
-        let hashes = match self.hash {
-            Some(_) => context.with_progress("Hashing", |job| archive.sha256(&indexes, job))?,
-            None => Vec::new(),
-        };
-        let hash_of = |row: usize| Some(hashes.get(row)?.as_ref().ok()?.as_str());
+        let hashes =
+            context.with_progress("Hashing", |job| self.hashes(&archive, &indexes, job))?;
         let rows = indexes.iter().enumerate().map(|(row, &index)| Row {
             index,
             entry: &archive.entries()[index],
-            sha256: hash_of(row),
+            sha256: hash_of(&hashes, row),
         });
+        self.print(context, &archive, rows, archive.problems())?;
+        output::warnings(archive.warnings());
+        let status = status.max(output::errors(unreadable(&archive, &indexes, &hashes)));
+        // The process is about to end, and freeing each name would take as long as printing it.
+        std::mem::forget(archive);
+        Ok(status)
+    }
+
+    fn list_recursively(&self, context: &mut Context, source: &Archive) -> Outcome {
+        let patterns =
+            Patterns::new(self.patterns.iter().map(|pattern| pattern.as_encoded_bytes()))?;
+        let (mut found, mut problems, mut unmatched) =
+            (Vec::new(), Vec::new(), None::<Vec<String>>);
+        let job = context.job();
+        source.walk(&job, |nested| {
+            let Ok(nested) = nested.map_err(|error| problems.push(error)) else { return Ok(()) };
+            let selection = patterns.select(&nested.archive);
+            unmatched
+                .get_or_insert_with(|| selection.unmatched.clone())
+                .retain(|pattern| selection.unmatched.contains(pattern));
+            let hashes = self.hashes(&nested.archive, &selection.indexes, &job)?;
+            problems.extend(unreadable(&nested.archive, &selection.indexes, &hashes).cloned());
+            output::warnings(nested.archive.warnings());
+            for (row, &index) in selection.indexes.iter().enumerate() {
+                let way = [&nested.positions[..], &[index]].concat();
+                found.extend(
+                    nested
+                        .entry(index)
+                        .map(|entry| (way, index, entry, hash_of(&hashes, row).map(String::from))),
+                );
+            }
+            Ok(())
+        })?;
+        // An archive's entries come right after it.
+        found.sort_by(|(a, ..), (b, ..)| a.cmp(b));
+        let rows = found.iter().map(|(_, index, entry, hash)| Row {
+            index: *index,
+            entry,
+            sha256: hash.as_deref(),
+        });
+        self.print(context, source, rows, &problems)?;
+        Ok(report_unmatched(source, &unmatched.unwrap_or_default()).max(output::errors(&problems)))
+    }
+
+    fn hashes(&self, archive: &Archive, indexes: &[usize], job: &Job) -> pakkit::Result<Hashes> {
+        self.hash.as_ref().map_or(Ok(Vec::new()), |_| archive.sha256(indexes, job))
+    }
+
+    fn print<'a>(
+        &self,
+        context: &mut Context,
+        archive: &Archive,
+        rows: impl Iterator<Item = Row<'a>>,
+        problems: &[pakkit::Error],
+    ) -> io::Result<()> {
         if context.json {
             let format = archive
                 .format()
@@ -75,27 +134,36 @@ impl List {
                 format,
                 attributes: archive.attributes(),
                 entries: rows.collect(),
-                problems: archive.problems(),
+                problems,
             })?;
         } else if self.tree {
             print_tree(context, rows)?;
         } else if self.long {
-            print_table(context, &archive, &rows.collect::<Vec<_>>())?;
+            print_table(context, archive, &rows.collect::<Vec<_>>())?;
         } else {
             print_names(&mut context.out, rows)?;
         }
-        context.out.flush()?;
-        output::warnings(archive.warnings());
-        let broken = indexes
-            .iter()
-            .filter_map(|&index| archive.entries()[index].problem())
-            .filter(|_| self.hash.is_none());
-        let unhashed = hashes.iter().filter_map(|hash| hash.as_ref().err());
-        let status = status.max(output::errors(broken.chain(unhashed).chain(archive.problems())));
-        // The process is about to end, and freeing each name would take as long as printing it.
-        std::mem::forget(archive);
-        Ok(status)
+        context.out.flush()
     }
+}
+
+type Hashes = Vec<pakkit::Result<String>>;
+
+fn hash_of(hashes: &Hashes, row: usize) -> Option<&str> {
+    hashes.get(row)?.as_deref().ok()
+}
+
+/// Why entries are broken, could not be hashed, or are missing from the list.
+fn unreadable<'a>(
+    archive: &'a Archive,
+    indexes: &'a [usize],
+    hashes: &'a Hashes,
+) -> impl Iterator<Item = &'a pakkit::Error> {
+    let broken = indexes
+        .iter()
+        .filter_map(|&index| archive.entries()[index].problem())
+        .filter(|_| hashes.is_empty());
+    broken.chain(hashes.iter().filter_map(|hash| hash.as_ref().err())).chain(archive.problems())
 }
 
 fn print_names<'a>(out: &mut impl Write, rows: impl Iterator<Item = Row<'a>>) -> io::Result<()> {
@@ -116,7 +184,7 @@ fn print_names<'a>(out: &mut impl Write, rows: impl Iterator<Item = Row<'a>>) ->
 fn print_table(context: &mut Context, archive: &Archive, rows: &[Row]) -> io::Result<()> {
     let (faint, out) = (context.style(output::FAINT), &mut context.out);
     let digits = |largest: Option<u64>| largest.unwrap_or(0).to_string().len();
-    let index_width = digits(rows.last().map(|row| row.index as u64)) + 1;
+    let index_width = digits(rows.iter().map(|row| row.index as u64).max()) + 1;
     let size_width =
         digits(rows.iter().map(|row| row.entry.size().max(row.entry.stored_size())).max());
     let method_width = rows.iter().filter_map(|row| row.entry.compression()).map(str::len).max();

@@ -15,7 +15,7 @@ use crate::saving::{Destination, SaveFlags};
 
 Examples:
   pakkit remove pak0.pak '*.bak' --dry-run
-  pakkit remove maps.wad MAP07/
+  pakkit remove maps.wad MAP07
   pakkit remove maps.wad '#17'")]
 pub struct Remove {
     /// The archive to change

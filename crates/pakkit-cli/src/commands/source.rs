@@ -59,10 +59,14 @@ impl SourceFlags {
 pub fn select(archive: &Archive, patterns: &[OsString]) -> Result<(Vec<usize>, Status), Failure> {
     let selection =
         Patterns::new(patterns.iter().map(|pattern| pattern.as_encoded_bytes()))?.select(archive);
-    for pattern in &selection.unmatched {
+    Ok((selection.indexes, report_unmatched(archive, &selection.unmatched)))
+}
+
+pub fn report_unmatched(archive: &Archive, patterns: &[String]) -> Status {
+    for pattern in patterns {
         output::warning(format_args!("{}: nothing matches \"{pattern}\"", archive.label()));
     }
-    Ok((selection.indexes, Status::negative_if(!selection.unmatched.is_empty())))
+    Status::negative_if(!patterns.is_empty())
 }
 
 /// A name as typed, in which `\xNN` stands for a byte.

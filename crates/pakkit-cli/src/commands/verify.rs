@@ -2,7 +2,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use pakkit::documents::Document;
-use pakkit::{Archive, ErrorKind, Verdict, Verification};
+use pakkit::{Archive, ErrorKind, Job, Verdict, Verification};
 use serde::Serialize;
 
 use super::source::SourceFlags;
@@ -15,16 +15,20 @@ use crate::units;
 #[command(
     after_help = "There are three results: passed, failed, and nothing to check against. The last means that the
 structure is sound, but the format has no checksums. In a Sokoban collection, each level is
-checked and each solution is replayed.
+checked and each solution is replayed. In a folder, each pack is checked.
 
 Examples:
   pakkit verify pak0.pk3 pak01_dir.vpk
+  pakkit verify cdrom.iso --recursive
   pakkit verify levels.sok"
 )]
 pub struct Verify {
     /// Archives, folders, games, Sokoban collections or saves
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
+    /// Also check every archive inside
+    #[arg(long, short)]
+    recursive: bool,
     #[command(flatten)]
     flags: SourceFlags,
 }
@@ -53,7 +57,6 @@ impl Verify {
                     });
                 }
                 Err(Failure::Message(message)) => status = output::errors([message]),
-                Err(other) => return Err(other),
             }
         }
         if context.json {
@@ -67,7 +70,10 @@ impl Verify {
     /// What was found, and whether the source is a document.
     fn verify(&self, context: &Context, source: &Path) -> Result<(Verification, bool), Failure> {
         let verify = |archive: Archive| -> pakkit::Result<_> {
-            Ok((context.with_progress("Checking", |job| archive.verify(job))?, false))
+            let check = |job: &Job| {
+                if self.recursive { archive.verify_recursively(job) } else { archive.verify(job) }
+            };
+            Ok((context.with_progress("Checking", check)?, false))
         };
         if self.flags.is_game() {
             return Ok(verify(self.flags.open(context, source)?)?);

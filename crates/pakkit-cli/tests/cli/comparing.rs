@@ -17,7 +17,7 @@ fn maps(things: &'static str) -> [(&'static [u8], &'static str); 6] {
 }
 
 #[test]
-fn case_36_padding_is_no_difference() {
+fn padding_is_no_difference() {
     let scratch = Scratch::new();
     scratch.write("a/x.wad", wad(&maps("t"), 0)).write("b/x.wad", wad(&maps("t"), 3));
     scratch.run("diff a/x.wad b/x.wad").ok().prints("No differences");
@@ -25,7 +25,7 @@ fn case_36_padding_is_no_difference() {
 }
 
 #[test]
-fn case_37_a_changed_lump_inside_a_pk3_is_named() {
+fn a_changed_lump_inside_a_pk3_is_named() {
     let scratch = Scratch::new();
     scratch
         .write("a/maps/x.wad", wad(&maps("old"), 0))

@@ -4,7 +4,7 @@ use crate::support::by_hand::{pak, words, zip};
 use crate::support::{Run, Scratch, noise};
 
 #[test]
-fn case_24_a_cut_off_download_gives_its_whole_entries_and_no_short_ones() {
+fn a_cut_off_download_gives_its_whole_entries_and_no_short_ones() {
     for name in ["x.zip", "x.tar", "x.pkit", "x.grp", "x.vpk"] {
         let scratch = Scratch::new();
         scratch
@@ -24,7 +24,7 @@ fn case_24_a_cut_off_download_gives_its_whole_entries_and_no_short_ones() {
 }
 
 #[test]
-fn case_24_a_pak_that_lost_its_directory_says_so() {
+fn a_pak_that_lost_its_directory_says_so() {
     let (scratch, whole) = (Scratch::new(), pak(&[(b"a", "first"), (b"b", "second")]));
     scratch
         .write("x.pak", &whole[..20])
@@ -41,7 +41,7 @@ fn case_24_a_pak_that_lost_its_directory_says_so() {
 }
 
 #[test]
-fn case_25_a_flipped_bit_fails_that_entry_alone() {
+fn a_flipped_bit_fails_that_entry_alone() {
     for (output, len) in [
         ("x.zip --store", 3000),
         ("x.zip", 3000),
@@ -88,7 +88,7 @@ fn run_capped(scratch: &Scratch, line: &str) -> Run {
 }
 
 #[test]
-fn case_26_a_header_that_claims_billions_of_entries_is_refused_at_once() {
+fn a_header_that_claims_billions_of_entries_is_refused_at_once() {
     let scratch = Scratch::new();
     let zip64: [&[u8]; 6] = [
         b"PK\x06\x06",
@@ -181,7 +181,7 @@ fn the_nesting_limit_holds_and_can_be_raised() {
 }
 
 #[test]
-fn case_29_formats_are_told_by_content() {
+fn formats_are_told_by_content() {
     let scratch = Scratch::new();
     scratch.write("cry.pak", zip(&[(b"a", "1")])).write("new", "2").run("add cry.pak new").ok();
     assert_eq!(scratch.run("identify cry.pak --json").ok().json()[0]["format"], "zip");

@@ -128,7 +128,7 @@ fn has_temporary(files: &BTreeMap<String, Vec<u8>>) -> bool {
 }
 
 #[test]
-fn case_01_a_failure_at_any_call_leaves_the_original_and_no_temporary_file() {
+fn a_failure_at_any_call_leaves_the_original_and_no_temporary_file() {
     strike_everywhere("fail", |run, is_old, before, after| {
         assert!(!has_temporary(after));
         if is_old {
@@ -141,7 +141,7 @@ fn case_01_a_failure_at_any_call_leaves_the_original_and_no_temporary_file() {
 }
 
 #[test]
-fn case_02_a_kill_at_any_call_leaves_the_old_pack_or_the_new() {
+fn a_kill_at_any_call_leaves_the_old_pack_or_the_new() {
     strike_everywhere("kill", |run, _, _, _| assert_eq!(run.code, None));
 }
 
@@ -154,7 +154,7 @@ fn ctrl_c_at_any_call_leaves_no_temporary_file() {
 }
 
 #[test]
-fn case_01_a_file_size_limit_is_an_error_like_any_other() {
+fn a_file_size_limit_is_an_error_like_any_other() {
     let scratch = prepare();
     scratch.write("packs/.keep", "").run("create packs/x.pak one").ok();
     let before = scratch.files("packs");
@@ -172,7 +172,7 @@ fn case_01_a_file_size_limit_is_an_error_like_any_other() {
 
 #[test]
 #[ignore = "needs the right to mount a small tmpfs in a namespace of its own"]
-fn case_01_a_really_full_disk_loses_nothing() {
+fn a_really_full_disk_loses_nothing() {
     let script = r#"mkdir disk; mount -t tmpfs -o size=256k tmpfs disk
         for edit in "x.pak" "x.pak --append" "x.zip" "x.tar" "x.vpk" "x.pkit" "x.pkit --append"; do
             set -- $edit; "$0" create disk/$1 one; cp disk/$1 before

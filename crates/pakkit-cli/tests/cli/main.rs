@@ -4,10 +4,13 @@ mod support;
 
 mod assets;
 mod browse;
+mod building;
 mod comparing;
 mod contract;
+mod copying;
 mod damage;
 mod documents;
+mod doom_maps;
 #[cfg(target_os = "linux")]
 mod faults;
 mod games;
@@ -16,7 +19,9 @@ mod peers;
 mod pkit;
 mod read_only_formats;
 mod real_files;
+mod recursive;
 mod saving;
 mod starbound;
+mod status;
 mod trdos;
 mod vpk;

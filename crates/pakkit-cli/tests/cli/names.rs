@@ -18,7 +18,7 @@ fn round_trip(name: &str, bytes: Vec<u8>) -> Vec<String> {
 }
 
 #[test]
-fn case_14_every_long_path_is_listed_and_nothing_is_written() {
+fn every_long_path_is_listed_and_nothing_is_written() {
     let (scratch, names) =
         (Scratch::new(), [55, 56, 80].map(|len| format!("dir/{}", "x".repeat(len - 4))));
     names.iter().for_each(|name| _ = scratch.write(format!("mod/{name}"), "x"));
@@ -28,7 +28,7 @@ fn case_14_every_long_path_is_listed_and_nothing_is_written() {
 }
 
 #[test]
-fn case_15_names_that_differ_in_case_are_both_kept() {
+fn names_that_differ_in_case_are_both_kept() {
     let scratch = Scratch::new();
     scratch.write("x.pak", pak(&[(b"Gun.wav", "loud")])).write("quiet", "quiet");
     scratch.run("add x.pak quiet --as gun.wav").ok().says("letter case");
@@ -40,7 +40,7 @@ fn case_15_names_that_differ_in_case_are_both_kept() {
 }
 
 #[test]
-fn case_16_names_in_any_encoding_survive() {
+fn names_in_any_encoding_survive() {
     let entries: [(&[u8], _); 3] =
         [(b"\xD1\xEE\xE4", "a"), ("звук.wav".as_bytes(), "b"), ("音/声.wav".as_bytes(), "c")];
     assert_eq!(round_trip("模组.pak", pak(&entries)), ["%D1%EE%E4", "звук.wav", "音/声.wav"]);
@@ -57,7 +57,7 @@ fn case_16_names_in_any_encoding_survive() {
 }
 
 #[test]
-fn case_17_a_name_twice_in_a_zip_is_listed_extracted_and_kept() {
+fn a_name_twice_in_a_zip_is_listed_extracted_and_kept() {
     let (scratch, bytes) = (Scratch::new(), zip(&[(b"a.cfg", "one"), (b"a.cfg", "two")]));
     assert_eq!(round_trip("x.zip", bytes.clone()), ["a.cfg", "a~2.cfg"]);
     scratch.write("x.zip", bytes).write("b", "").run("add x.zip b").ok();
@@ -65,7 +65,7 @@ fn case_17_a_name_twice_in_a_zip_is_listed_extracted_and_kept() {
 }
 
 #[test]
-fn case_18_odd_lump_names_survive() {
+fn odd_lump_names_survive() {
     let lumps: [(&[u8], _); 6] = [
         (br"VILE\1", "a"),
         (b"VILE[1", "b"),
@@ -88,7 +88,7 @@ fn case_18_odd_lump_names_survive() {
 }
 
 #[test]
-fn case_19_entries_that_want_one_path_are_all_extracted() {
+fn entries_that_want_one_path_are_all_extracted() {
     let long = "n".repeat(300);
     let names = [
         "a",
@@ -108,7 +108,7 @@ fn case_19_entries_that_want_one_path_are_all_extracted() {
 }
 
 #[test]
-fn case_20_names_with_a_root_are_found() {
+fn names_with_a_root_are_found() {
     let scratch = Scratch::new();
     scratch.write("x.zip", zip(&[(b"/a/b", "one"), (b"./c/d", "two")]));
     for (name, contents) in
@@ -120,7 +120,7 @@ fn case_20_names_with_a_root_are_found() {
 }
 
 #[test]
-fn case_21_nothing_is_written_outside_the_folder() {
+fn nothing_is_written_outside_the_folder() {
     let entries: [(&[u8], _); 5] =
         [(b"../x", "a"), (br"C:\x", "b"), (br"..\..\y", "c"), (b"/z", "d"), (b"a/../../w", "e")];
     assert_eq!(round_trip("x.pak", pak(&entries)).len(), 5);
@@ -129,7 +129,7 @@ fn case_21_nothing_is_written_outside_the_folder() {
 
 #[cfg(unix)]
 #[test]
-fn case_21_links_in_the_output_folder_are_not_followed() {
+fn links_in_the_output_folder_are_not_followed() {
     let scratch = Scratch::new();
     scratch
         .write("x.pak", pak(&[(b"dir/a", "evil"), (b"file", "new")]))
@@ -145,7 +145,7 @@ fn case_21_links_in_the_output_folder_are_not_followed() {
 }
 
 #[test]
-fn case_23_patterns_ignore_case() {
+fn patterns_ignore_case() {
     let scratch = Scratch::new();
     scratch.write(
         "x.pak",

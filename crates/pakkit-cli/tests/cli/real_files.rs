@@ -33,7 +33,7 @@ fn the_pak_and_wad_corpus_matches_and_survives_a_round_trip() {
 
 #[test]
 #[ignore = "needs Debian's freedoom"]
-fn case_28_freedoom_survives_extract_then_create() {
+fn freedoom_survives_extract_then_create() {
     let scratch = Scratch::new();
     let names = scratch.names(FREEDOOM);
     assert_eq!((names.len(), names.iter().filter(|name| *name == "THINGS").count()), (3649, 32));

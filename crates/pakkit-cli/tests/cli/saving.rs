@@ -19,7 +19,7 @@ fn with_mod() -> Scratch {
 }
 
 #[test]
-fn case_03_adding_a_name_that_is_there_replaces_it() {
+fn adding_a_name_that_is_there_replaces_it() {
     for extension in EXTENSIONS {
         let scratch = with_mod();
         scratch.run(&format!("create x.{extension} mod")).ok();
@@ -46,7 +46,7 @@ fn of_a_repeated_name_the_copy_that_a_reader_finds_is_replaced() {
 }
 
 #[test]
-fn case_05_lumps_that_share_bytes_survive_an_edit() {
+fn lumps_that_share_bytes_survive_an_edit() {
     let lump = |offset, name: &str| [words(&[offset, 4]), field(name.as_bytes(), 8)].concat();
     let table = [lump(12, "A"), lump(12, "B"), lump(12, "C"), lump(16, "D")].concat();
     for flag in ["", "--append"] {
@@ -62,7 +62,7 @@ fn case_05_lumps_that_share_bytes_survive_an_edit() {
 }
 
 #[test]
-fn case_06_an_entry_replaced_by_nothing_is_saved_empty() {
+fn an_entry_replaced_by_nothing_is_saved_empty() {
     for extension in EXTENSIONS {
         let scratch = with_mod();
         scratch.run(&format!("create x.{extension} mod")).ok();
@@ -73,7 +73,7 @@ fn case_06_an_entry_replaced_by_nothing_is_saved_empty() {
 
 #[cfg(unix)]
 #[test]
-fn case_09_five_gibibytes_are_refused_before_writing() {
+fn five_gibibytes_are_refused_before_writing() {
     let scratch = with_mod();
     File::create(scratch.path("mod/HUGE")).unwrap().set_len(5 << 30).unwrap();
     for output in ["x.pak", "x.wad", "x.wad --format wad3", "x.sin"] {
@@ -83,7 +83,7 @@ fn case_09_five_gibibytes_are_refused_before_writing() {
 }
 
 #[test]
-fn case_10_touched_files_pack_to_the_same_bytes() {
+fn touched_files_pack_to_the_same_bytes() {
     for extension in EXTENSIONS {
         let scratch = with_mod();
         scratch.run(&format!("create one.{extension} mod")).ok();
@@ -119,7 +119,7 @@ fn large_entries_give_the_same_bytes_at_any_thread_count() {
 }
 
 #[test]
-fn case_11_editing_a_zip_keeps_backslashes_order_and_stored_bytes() {
+fn editing_a_zip_keeps_backslashes_order_and_stored_bytes() {
     let (scratch, long) = (with_mod(), "would shrink ".repeat(50));
     scratch.write(
         "x.zip",
@@ -146,7 +146,7 @@ fn an_edit_does_not_recompress_untouched_entries() {
 }
 
 #[test]
-fn case_12_an_output_inside_the_folder_is_not_packed_into_itself() {
+fn an_output_inside_the_folder_is_not_packed_into_itself() {
     let scratch = with_mod();
     for line in [
         "create mod/x.pak mod",
@@ -160,7 +160,7 @@ fn case_12_an_output_inside_the_folder_is_not_packed_into_itself() {
 }
 
 #[test]
-fn case_13_a_pk3_is_a_plain_zip() {
+fn a_pk3_is_a_plain_zip() {
     let scratch = with_mod();
     scratch.run("create x.PK3 ./mod/").ok();
     let (bytes, listing) = (scratch.read("x.PK3"), scratch.run("list x.PK3 --json").json());

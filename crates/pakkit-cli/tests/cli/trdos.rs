@@ -51,7 +51,7 @@ fn listing(scratch: &Scratch, arguments: &str) -> Value {
 }
 
 #[test]
-fn case_30_no_sector_is_lost_by_extract_convert_or_repack() {
+fn no_sector_is_lost_by_extract_convert_or_repack() {
     let files = loader_and_data();
     let scratch = with_disk(&files);
     assert_eq!(files_on(&scratch.read("x.trd")), files);
@@ -70,7 +70,7 @@ fn case_30_no_sector_is_lost_by_extract_convert_or_repack() {
 }
 
 #[test]
-fn case_30_taking_one_file_keeps_its_sectors_or_tells_of_them() {
+fn taking_one_file_keeps_its_sectors_or_tells_of_them() {
     let files = loader_and_data();
     let scratch = with_disk(&files);
     scratch.run("extract x.trd boot.B -o out").ok().says("trdos.tail");
@@ -82,7 +82,7 @@ fn case_30_taking_one_file_keeps_its_sectors_or_tells_of_them() {
 }
 
 #[test]
-fn case_30_an_edited_loader_keeps_the_sectors_behind_it() {
+fn an_edited_loader_keeps_the_sectors_behind_it() {
     let files = loader_and_data();
     let scratch = with_disk(&files);
     scratch.run("extract x.trd -o out").ok();

@@ -63,6 +63,8 @@ pub(crate) struct Attribute {
     pub usual: Option<&'static str>,
     /// It describes the entry's contents, so it goes when they are replaced.
     pub is_tied_to_contents: bool,
+    /// It describes the archive with all its entries, so a copy of some of them goes without it.
+    pub is_tied_to_whole: bool,
 }
 
 /// Seconds since 1970. Formats without a time zone are read as UTC.
@@ -77,7 +79,14 @@ pub(crate) static COMMENT: Attribute = Attribute::text("comment", 65_535);
 
 impl Attribute {
     pub const fn new(key: &'static str, domain: Domain) -> Self {
-        Self { key, domain, role: Role::Essential, usual: None, is_tied_to_contents: false }
+        Self {
+            key,
+            domain,
+            role: Role::Essential,
+            usual: None,
+            is_tied_to_contents: false,
+            is_tied_to_whole: false,
+        }
     }
 
     pub const fn integer(key: &'static str, min: i64, max: i64) -> Self {
@@ -98,6 +107,10 @@ impl Attribute {
 
     pub const fn tied_to_contents(self) -> Self {
         Self { is_tied_to_contents: true, ..self }
+    }
+
+    pub const fn tied_to_whole(self) -> Self {
+        Self { is_tied_to_whole: true, ..self }
     }
 
     pub const fn usually(self, usual: &'static str) -> Self {

@@ -31,6 +31,16 @@ pub(crate) trait Handler: Sync {
         false
     }
 
+    /// Whether entries lie in groups, as a Doom WAD's do in maps and between markers.
+    fn has_groups(&self) -> bool {
+        false
+    }
+
+    /// How many entries, from the first on, only work together, so that its name means them all.
+    fn unit_len(&self, _entries: &[Entry]) -> Option<usize> {
+        None
+    }
+
     fn writer(&self) -> Option<&dyn Writer> {
         None
     }

@@ -7,7 +7,11 @@ use super::parts::Parts;
 use super::source::Source;
 use super::stored::Locator;
 use super::{Attributes, Entry, Kind, Place};
-use crate::base::{Error, Job, Limits, Result, parallel};
+use crate::base::{Error, ErrorKind, Job, Limits, Result, parallel};
+
+/// The bytes that the hungriest command needs for an entry, and how often it copies a name.
+const ENTRY_FOOTPRINT: u64 = 320;
+const NAME_COPIES: u64 = 4;
 
 pub(crate) struct Index {
     /// What the entries' ranges refer to. A format that is compressed as a whole replaces it.
@@ -43,6 +47,10 @@ pub(crate) struct Index {
     pub include_deleted: bool,
     /// Says how many threads may help, and when to give up.
     pub job: Job,
+    /// The memory that the hungriest command would need for the entries so far.
+    pub footprint: u64,
+    /// How much the system has been seen to grant.
+    pub granted: u64,
 }
 
 impl Index {
@@ -65,6 +73,8 @@ impl Index {
             wanted: None,
             include_deleted: false,
             job: Job::new().threads(1),
+            footprint: 0,
+            granted: 32 << 20,
         }
     }
 
@@ -76,7 +86,25 @@ impl Index {
     /// Announces `count` records, once it is known that the file is long enough to hold them.
     pub fn expect(&mut self, count: u64) -> Result<()> {
         self.limits.allow_entries(count)?;
+        self.require_memory(count.saturating_mul(ENTRY_FOOTPRINT))?;
         parallel::reserve(&self.job, &mut self.entries, count.min(1 << 20) as usize);
+        Ok(())
+    }
+
+    /// Fails at once if the system would not grant this much, where a command would abort later.
+    #[inline]
+    fn require_memory(&mut self, bytes: u64) -> Result<()> {
+        if bytes > self.granted {
+            self.granted = bytes.saturating_add(bytes / 8);
+            let mut trial = Vec::<u8>::new();
+            let outcome =
+                trial.try_reserve_exact(usize::try_from(self.granted).unwrap_or(usize::MAX));
+            std::hint::black_box(&trial);
+            outcome.map_err(|_| {
+                let cause = format!("its entries need at least {} MiB, which is past the limit of this system's memory", self.granted >> 20);
+                Error::new(ErrorKind::Limit, cause).advise("open it where there is more")
+            })?;
+        }
         Ok(())
     }
 
@@ -84,6 +112,8 @@ impl Index {
     #[inline]
     pub fn push(&mut self, mut entry: Entry) -> Result<()> {
         self.limits.allow_entries((self.entries.len() + self.folders.len()) as u64 + 1)?;
+        self.footprint += ENTRY_FOOTPRINT + NAME_COPIES * entry.name.len() as u64;
+        self.require_memory(self.footprint)?;
         if let Place::Range { offset, len } = entry.place
             && let Err(error) = self.source.require("the entry", offset, len)
         {

@@ -37,10 +37,12 @@ impl Archive {
     }
 
     /// Fails if contents that were just read may be a mix of old and new. Small loose files were
-    /// checked as they were read. `own_work` is a pack that the caller itself is writing to.
-    pub(crate) fn require_unchanged(&self, own_work: Option<&Self>) -> Result<()> {
+    /// checked as they were read. The caller sees to the `edited` pack itself.
+    pub(crate) fn require_unchanged(&self, edited: Option<&Self>) -> Result<()> {
         let lenders = self.with_lenders();
-        let packs = lenders.iter().filter(|pack| own_work.is_none_or(|own| !own.is_same(pack)));
+        let packs = lenders
+            .iter()
+            .filter(|pack| edited.is_none_or(|edited| !edited.outermost().is_same(pack)));
         let large = self.entries().iter().filter(|entry| entry.size > BUFFER as u64);
         let mut changed = packs.filter_map(|pack| pack.changed_pack_file());
         let loose = || large.filter_map(|entry| changed_loose_file(self.home(entry).1)).next();
@@ -51,8 +53,8 @@ impl Archive {
     }
 
     /// Like [`require_unchanged`](Self::require_unchanged), just before a save commits.
-    pub(crate) fn require_unchanged_to_save(&self, own_work: Option<&Self>) -> Result<()> {
-        self.require_unchanged(own_work)
+    pub(crate) fn require_unchanged_to_save(&self, edited: Option<&Self>) -> Result<()> {
+        self.require_unchanged(edited)
             .map_err(|error| changed_before_save().in_file(error.file().unwrap_or(self.label())))
     }
 
@@ -82,6 +84,13 @@ impl Archive {
             done += 1;
         }
         all
+    }
+
+    fn outermost(&self) -> &Self {
+        match self.origin() {
+            Origin::Nested { parent, .. } => parent.outermost(),
+            _ => self,
+        }
     }
 
     fn identity(&self) -> usize {

@@ -5,6 +5,7 @@ mod checksum;
 pub(crate) mod codec;
 mod entry;
 mod format;
+pub(crate) mod groups;
 mod handler;
 mod index;
 mod inputs;
@@ -42,6 +43,7 @@ pub(crate) use stamp::{FileState, Stamp, Watched, changed_before_save};
 pub(crate) use stored::{Locator, Piece, Stored};
 pub use verification::{Verdict, Verification};
 
+use crate::base::name::same_when_folded;
 use crate::base::{Error, ErrorKind, Limits, Name, Remedy, Result};
 
 /// A pack file, a folder or a whole game, seen as an ordered list of entries.
@@ -189,6 +191,14 @@ impl Archive {
                 .advise(format!("there are {count} entries, counted from #0"))
                 .in_file(self.label())
         })
+    }
+
+    /// The file of this name that extraction writes beside the entries.
+    pub(crate) fn sidecar(&self, name: &[u8]) -> Option<Entry> {
+        let sidecars = self.format()?.handler().sidecars(self);
+        let (name, bytes) =
+            sidecars.into_iter().find(|(own, _)| same_when_folded(own.as_bytes(), name))?;
+        Some(Entry::detached(name, Source::from_bytes(bytes)))
     }
 
     /// A copy of an entry that can be read through any archive or put in a draft.

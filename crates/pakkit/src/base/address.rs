@@ -2,11 +2,27 @@
 
 use std::path::{Path, PathBuf};
 
-use super::platform;
+use super::{AtPath, Error, Result, platform};
 
 /// Whether an address leads into an archive, and is not just the path of a file.
 pub(crate) fn names_an_entry(address: &Path) -> bool {
     !split_address(address).1.is_empty()
+}
+
+/// Fails if an output is written as an address, which would make a loose file of that very name.
+pub(crate) fn require_plain_path(output: &Path) -> Result<()> {
+    match split_address(output) {
+        (_, steps) if steps.is_empty() => Ok(()),
+        // The new file may lie in a folder that has `::` in its name.
+        _ if output.parent().is_some_and(Path::is_dir)
+            && !output.file_name().is_some_and(|name| names_an_entry(name.as_ref())) =>
+        {
+            Ok(())
+        }
+        _ => Err(Error::refused("an output cannot lie inside an archive")
+            .advise("write it as a file, and then add that"))
+        .at_path(output),
+    }
 }
 
 /// Splits an address at each `::` that is not part of an existing path.

@@ -42,6 +42,11 @@ impl Job {
         self.is_cancelled.store(true, Relaxed);
     }
 
+    /// The same threads and the same end, for a step whose progress would only confuse.
+    pub(crate) fn quiet(&self) -> Self {
+        Self { listener: None, ..self.clone() }
+    }
+
     /// Fails if the job has been cancelled.
     pub(crate) fn check(&self) -> Result<()> {
         match self.is_cancelled.load(Relaxed) {

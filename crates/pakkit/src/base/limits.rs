@@ -59,16 +59,24 @@ fn exceeded(amount: u64, limit: u64, unit: &str, setting: &'static str) -> Error
 pub(crate) struct Budget {
     limits: Limits,
     entries: AtomicU64,
+    archives: AtomicU64,
     decoded: AtomicU64,
 }
 
 impl Budget {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, entries: 0.into(), decoded: 0.into() }
+        Self { limits, entries: 0.into(), archives: 0.into(), decoded: 0.into() }
     }
 
     pub fn spend_entries(&self, count: usize) -> Result<()> {
         self.limits.allow_entries(add(&self.entries, count as u64))
+    }
+
+    /// Opening an archive costs as much as listing some hundreds of entries, so a small file of
+    /// archives in archives would take minutes to reach the limit of entries.
+    pub fn spend_archive(&self) -> Result<()> {
+        let most = (self.limits.max_entries / 200).max(1000);
+        allow(add(&self.archives, 1), most, "nested archives", "max-entries")
     }
 
     pub fn spend_decoded(&self, bytes: u64) -> Result<()> {

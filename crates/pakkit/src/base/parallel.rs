@@ -91,7 +91,8 @@ pub(crate) fn pipeline<Item, State: Default, Out: Send>(
 ) -> Result<()> {
     let input = Mutex::new(input.enumerate().fuse());
     let consume = Mutex::new(consume);
-    let line = Line { state: Mutex::new(Queue::default()), room: Condvar::new(), window };
+    let line =
+        Line { state: Mutex::new(Queue::default()), room: Condvar::new(), window: window.max(1) };
     on_threads(threads, || {
         let _wake_the_others = StopOnPanic(&line);
         let mut state = State::default();

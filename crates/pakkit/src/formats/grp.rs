@@ -56,6 +56,7 @@ impl Handler for Grp {
     fn index(&self, source: &Source, index: &mut Index) -> Result<()> {
         let count = count(&source.read("the header", 0, RECORD_LEN)?)?;
         let mut next = end_of_directory(count);
+        index.lay_out(RECORD_LEN, RECORD_LEN, count * RECORD_LEN);
         index.read_table(RECORD_LEN, count, RECORD_LEN as usize, |mut fields| {
             let entry = Entry::plain(fields.name(NAME_WIDTH)?, next, fields.wide_u32()?);
             next = next.saturating_add(entry.size);

@@ -175,6 +175,7 @@ impl Handler for Pak {
     fn index(&self, source: &Source, index: &mut Index) -> Result<()> {
         let (offset, len) = directory(&source.read("the header", 0, HEADER_LEN)?)?;
         let width = self.record_width();
+        index.lay_out(HEADER_LEN, offset, len);
         index.read_table(offset, len / width as u64, width, |fields| self.record(fields))
     }
 

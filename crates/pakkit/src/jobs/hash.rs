@@ -37,7 +37,7 @@ impl Archive {
         let hashes = parallel::map(progress.threads, &batches, |buffers, batch| {
             batch.iter().map(|entry| hash(entry, buffers)).collect::<Vec<_>>()
         });
-        job.check()?;
+        job.check().and(self.require_unchanged(None))?;
         Ok(hashes.into_iter().flatten().collect())
     }
 }

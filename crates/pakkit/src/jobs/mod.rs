@@ -6,5 +6,6 @@ pub(crate) mod extract;
 mod hash;
 pub(crate) mod identify;
 mod json;
+pub(crate) mod nested;
 pub(crate) mod pattern;
 mod verify;

@@ -5,7 +5,7 @@ use globset::{Candidate, GlobBuilder, GlobSet};
 use crate::archive::lookup::position_in;
 use crate::archive::{Archive, Entry};
 use crate::base::name::{fold_byte, without_root};
-use crate::base::{Error, Name, Result};
+use crate::base::{Error, Name, Result, text};
 
 /// Patterns that choose entries, in any letter case.
 ///
@@ -16,7 +16,8 @@ use crate::base::{Error, Name, Result};
 /// | `maps`, `maps/` | Everything in that folder |
 /// | `#17` | The entry at that position |
 ///
-/// A pattern that is the very name of an entry, such as `*water0`, chooses that entry alone.
+/// A pattern that is the very name of an entry, such as `*water0`, chooses that entry alone. The
+/// name of a Doom map chooses the whole map.
 ///
 /// ```
 /// # let mut draft = pakkit::Draft::new(pakkit::Format::by_id("quake-pak")?);
@@ -49,9 +50,23 @@ impl Patterns {
     pub fn new(patterns: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<Self> {
         let typed: Vec<Vec<u8>> =
             patterns.into_iter().map(|pattern| pattern.as_ref().into()).collect();
+        Self::compile(typed, |glob| glob)
+    }
+
+    /// Takes the text of a list with one path on each line, in which no character is a wildcard.
+    /// Blank lines and lines that start with `#` are passed over.
+    pub fn from_list(list: &[u8]) -> Result<Self> {
+        let list = text::with_plain_line_ends(&text::decode(list));
+        let lines = list.lines().map(|line| line.trim().trim_matches('"'));
+        let paths = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
+        let from_root = paths.map(|path| [b"/", without_root(path.as_bytes())].concat());
+        Self::compile(from_root.collect(), |path| globset::escape(&path))
+    }
+
+    fn compile(typed: Vec<Vec<u8>>, to_glob: impl Fn(String) -> String) -> Result<Self> {
         let mut globs = GlobSet::builder();
         for pattern in &typed {
-            let folded = fold(pattern);
+            let folded = to_glob(fold(pattern));
             let body = folded.trim_end_matches('/');
             let is_anchored = body.contains('/') || without_root(pattern).len() < pattern.len();
             for suffix in ["", "/**"] {
@@ -125,9 +140,9 @@ fn exact_matches(archive: &Archive, pattern: &[u8]) -> Vec<usize> {
             .filter(|&at| entries[at].name.as_bytes() == name)
             .collect::<Vec<_>>()
     };
-    Some(named(pattern))
-        .filter(|found| !found.is_empty())
-        .unwrap_or_else(|| named(unescaped.as_bytes()))
+    let found = Some(named(pattern)).filter(|found| !found.is_empty());
+    let found = found.unwrap_or_else(|| named(unescaped.as_bytes()));
+    found.into_iter().flat_map(|at| archive.unit_at(at).unwrap_or(at..at + 1)).collect()
 }
 
 fn fold(name: &[u8]) -> String {

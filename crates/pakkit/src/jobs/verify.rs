@@ -1,8 +1,11 @@
 //! Checking an archive's structure and checksums, and saying so when there are none.
 
+use foldhash::HashSet;
+
+use super::nested::Nested;
 use crate::archive::source::BUFFER;
-use crate::archive::{Archive, Buffers, Checks, Entry, Place, Verification};
-use crate::base::{Job, Result, parallel};
+use crate::archive::{Archive, Buffers, Checks, Entry, Origin, Place, Verification};
+use crate::base::{Error, Job, Result, parallel};
 
 impl Archive {
     /// Reads every entry and compares every checksum. Damage is in the result; only a limit fails.
@@ -13,7 +16,52 @@ impl Archive {
     /// assert_eq!(verification.verdict(), pakkit::Verdict::Unchecked);
     /// # Ok::<(), pakkit::Error>(())
     /// ```
+    ///
+    /// In a folder, the packs that it holds are checked too.
     pub fn verify(&self, job: &Job) -> Result<Verification> {
+        match self.origin() {
+            Origin::Folder { .. } => self.verify_to_depth(1, job),
+            _ => self.verify_entries(job),
+        }
+    }
+
+    /// Like [`verify`](Self::verify), for every archive inside as well.
+    pub fn verify_recursively(&self, job: &Job) -> Result<Verification> {
+        self.verify_to_depth(usize::MAX, job)
+    }
+
+    fn verify_to_depth(&self, depth: usize, job: &Job) -> Result<Verification> {
+        let (mut all, mut told) = (Verification::default(), HashSet::default());
+        self.walk_to_depth(depth, job, &mut |nested| {
+            let failures = match nested {
+                Ok(Nested { archive, positions, .. }) => {
+                    let found = archive.verify_entries(job)?;
+                    let place = if positions.is_empty() {
+                        String::new()
+                    } else {
+                        format!("{}: ", archive.label())
+                    };
+                    all.checksums += found.checksums;
+                    all.notes.extend(found.notes.iter().map(|note| format!("{place}{note}")));
+                    found.failures
+                }
+                Err(error) => vec![error],
+            };
+            // An entry that fails its checksum also fails to be looked into.
+            let place = |failure: &Error| {
+                (
+                    failure.file().map(String::from),
+                    failure.entry().cloned(),
+                    failure.reason().to_owned(),
+                )
+            };
+            all.failures.extend(failures.into_iter().filter(|failure| told.insert(place(failure))));
+            Ok(())
+        })?;
+        Ok(all)
+    }
+
+    fn verify_entries(&self, job: &Job) -> Result<Verification> {
         let size = self.total_size();
         self.limits().allow_decoded(size).map_err(|error| error.in_file(self.label()))?;
         let progress = job.start(size);
@@ -37,7 +85,7 @@ impl Archive {
             }
             checks
         });
-        job.check()?;
+        job.check().and(self.require_unchanged(None))?;
         let mut all = Verification {
             failures: self.problems().to_vec(),
             notes: self.warnings().to_vec(),

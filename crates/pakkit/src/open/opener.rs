@@ -80,7 +80,8 @@ impl Opener {
         self.read_index(Index::new(source, label.into(), self.limits), Origin::None)
     }
 
-    /// Streams one entry, as [`Archive::resolve`] finds it. A `.pkit` is not listed to do so.
+    /// Streams one entry, as [`Archive::resolve`] finds it. A `.pkit` is not listed to do so. A file
+    /// that extraction would write beside the entries, such as Starbound's `_metadata`, is found too.
     pub fn open_entry(
         &self,
         address: impl AsRef<Path>,
@@ -88,7 +89,10 @@ impl Opener {
     ) -> Result<impl Read + Send + 'static> {
         let entry = entry.as_ref();
         let archive = self.open_for(address.as_ref(), Some(entry))?;
-        archive.reader(archive.resolve(entry)?)
+        match archive.resolve(entry) {
+            Ok(index) => archive.open_reader(archive.entry(index)?),
+            Err(missing) => archive.open_reader(&archive.sidecar(entry).ok_or(missing)?),
+        }
     }
 
     /// The bytes at an address: a file, or an entry such as `outer.pk3::gfx/logo.lmp`.

@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use super::Plan;
-use crate::archive::lookup::{Likeness, Lookup, position_in};
+use super::placing::Tables;
+use crate::archive::groups::order_in_groups;
+use crate::archive::lookup::position_in;
 use crate::archive::writer::{Encoding, Review};
 use crate::archive::{
-    Archive, Attributes, Entry, Format, Kind, Origin, Source, declared, no_such_entry,
+    Archive, Attributes, Entry, Format, Inputs, Kind, Source, Winner, declared, no_such_entry,
 };
-use crate::base::{AtPath, Error, Limits, Name, Result};
+use crate::base::{AtPath, Error, Limits, Name, Remedy, Result};
 
 /// An archive in the making: new, converted, or an edit of one that exists.
 ///
@@ -39,7 +41,14 @@ pub struct Draft {
     pub(super) limits: Limits,
     /// What was noticed while the entries were gathered.
     pub(crate) review: Review,
-    lookup: Option<Lookup>,
+    /// The files that saving under a new name must not replace.
+    pub(crate) inputs: Inputs,
+    /// Which copy of a repeated name was the live one where the entries came from.
+    pub(super) source_winner: Option<Winner>,
+    pub(super) tables: Option<Tables>,
+    /// How many entries at the end have yet to join their groups.
+    pub(super) waiting: usize,
+    pub(super) keeps_inputs_apart: bool,
 }
 
 impl Draft {
@@ -56,43 +65,23 @@ impl Draft {
             encoding: Encoding { codec, level: None, keeps_stored_bytes: true },
             limits: Limits::default(),
             review: Review::default(),
-            lookup: None,
+            inputs: Inputs::default(),
+            source_winner: None,
+            tables: None,
+            waiting: 0,
+            keeps_inputs_apart: false,
         }
     }
 
-    /// All that `source` holds, for a new file in `format`. The source may be a folder.
-    pub fn copy_of(source: Archive, format: Format) -> Self {
-        let mut draft = Self::new(format);
-        draft.attributes = source.attributes().clone();
-        draft.limits = *source.limits();
-        draft.is_from_folder = matches!(source.origin(), Origin::Folder { .. });
-        draft.take_note_of(&source);
-        let is_native = source.native_format() == Some(format);
-        // A folder marks for itself which entries its manifest lists.
-        let is_listed = |entry: &Entry| !draft.is_from_folder || entry.established;
-        let mut entries = source.into_records();
-        entries.iter_mut().for_each(|entry| entry.established = is_native && is_listed(entry));
-        Self { entries, ..draft }
-    }
-
-    /// All that `archive` holds, to be changed and saved over it.
-    pub fn edit(archive: &Archive) -> Result<Self> {
-        let refuse = |cause: &str, advice: &str| {
-            Error::refused(cause).advise(advice).in_file(archive.label())
-        };
-        let format = archive
-            .format()
-            .ok_or_else(|| refuse("this is not a pack file", "name the pack to change"))?;
-        format.writer().map_err(|error| error.in_file(archive.label()))?;
-        if let Some(reason) = &archive.index().read_only {
-            return Err(refuse(reason, "convert it to a new file instead"));
-        }
-        Ok(Self { original: Some(archive.clone()), ..Self::copy_of(archive.clone(), format) })
+    /// From now on, what is added never replaces what this draft has added before. Both are kept, as
+    /// when a folder is packed, and the plan warns of the name or refuses it.
+    pub fn keep_inputs_apart(&mut self) {
+        self.keeps_inputs_apart = true;
     }
 
     /// Adds an entry, or gives new contents to the one that a reader would find under `name`.
     pub fn add(&mut self, name: impl Into<Name>, contents: Source) {
-        self.put(Entry::detached(name, contents));
+        self.put(Entry::detached(name, contents), self.keeps_inputs_apart);
     }
 
     /// Like [`add`](Self::add), with a file that is read when the plan is saved.
@@ -100,36 +89,85 @@ impl Draft {
         let path = path.as_ref();
         Source::open(path)?;
         let metadata = path.metadata().at_path(path)?;
-        self.put(Entry::on_disk(name, std::path::absolute(path).at_path(path)?, &metadata));
+        let entry = Entry::on_disk(name, std::path::absolute(path).at_path(path)?, &metadata);
+        self.warn_of_stale_copy(&entry.name, path);
+        self.put(entry, self.keeps_inputs_apart);
         Ok(())
     }
 
-    /// Like [`add`](Self::add), with an entry of another archive and its attributes.
+    /// Adding `maps/a.bsp` as `a.bsp` was probably meant to replace the archive's `maps/a.bsp`.
+    fn warn_of_stale_copy(&mut self, name: &Name, path: &Path) {
+        let path = path.as_os_str().as_encoded_bytes();
+        let slashes = (0..path.len()).filter(|&at| b"/\\".contains(&path[at]));
+        let endings =
+            [0].into_iter().chain(slashes.map(|slash| slash + 1)).map(|start| &path[start..]);
+        let mut longer =
+            endings.filter(|ending| ending.len() > name.len() && ending.ends_with(name.as_bytes()));
+        let stale = longer.find_map(|ending| {
+            self.find(ending).filter(|&at| self.entries[at].name.len() > name.len())
+        });
+        if let Some(at) = stale.filter(|&at| !self.entries[at].is_added) {
+            let (old, remedy) = (&self.entries[at].name, Remedy::Use("keep-path"));
+            self.review.warning(
+                name,
+                format!(
+                    "this does not replace {old}, which stays as it is; {remedy} to replace that"
+                ),
+            );
+        }
+    }
+
+    /// Like [`add`](Self::add), with an entry of another archive and its attributes. The label of a
+    /// Doom map brings the whole map, and a sprite or flat goes between its markers.
     pub fn add_entry(
         &mut self,
         name: impl Into<Name>,
         source: &Archive,
         index: usize,
     ) -> Result<()> {
-        source.entry(index)?;
-        self.put(Entry {
-            name: name.into(),
-            group: None,
-            established: false,
-            ..source.lend(index)
-        });
+        let (name, entry) = (name.into(), source.entry(index)?);
+        self.inputs.add(source);
+        if let Some(unit) = source.unit_at(index) {
+            self.put_unit(name, source, unit);
+            return Ok(());
+        }
+        let is_in_range = |group: &Name| {
+            source.find(group).is_none()
+                && source.native_format() == Some(self.format)
+                && !name.as_bytes().contains(&b'/')
+        };
+        let group = entry.group.clone().filter(|group| is_in_range(group));
+        self.put(
+            Entry { name, group, established: false, ..source.lend(index) },
+            self.keeps_inputs_apart,
+        );
         Ok(())
     }
 
     /// Adds every entry of `source`, which may be a folder, with `prefix` before its name.
     pub fn add_all(&mut self, prefix: impl AsRef<[u8]>, source: &Archive) {
         self.take_note_of(source);
+        self.inputs.add(source);
         let has_groups = source.native_format() == Some(self.format);
-        for index in 0..source.entries().len() {
-            let mut entry = Entry { established: false, ..source.lend(index) };
+        let folders = self.entries.iter().filter(|entry| entry.kind == Kind::Folder);
+        let folders: foldhash::HashSet<Name> = folders.map(|folder| folder.name.clone()).collect();
+        for (index, record) in source.records() {
+            let mut entry = index.map_or_else(|| record.clone(), |index| source.lend(index));
+            let name = if has_groups || !self.format.info().has_folders {
+                record.name.clone()
+            } else {
+                record.path().into_owned()
+            };
             entry.group.take_if(|_| !has_groups);
-            entry.name = Name::joined(&[prefix.as_ref(), entry.name.as_bytes()]);
-            self.put(entry);
+            (entry.name, entry.established) =
+                (Name::joined(&[prefix.as_ref(), name.as_bytes()]), false);
+            let is_repeat =
+                |index| source.lookup().earlier_alike(source.entries(), index).is_some();
+            match index {
+                Some(index) => self.put(entry, self.keeps_inputs_apart || is_repeat(index)),
+                None if folders.contains(&entry.name) => {}
+                None => self.push(entry),
+            }
         }
     }
 
@@ -149,7 +187,8 @@ impl Draft {
 
     /// Renames the entry at a position, as [`rename`](Self::rename) does.
     pub fn rename_at(&mut self, position: usize, new_name: impl Into<Name>) -> Result<()> {
-        self.rename_record(self.record_at(position)?, new_name.into())
+        let at = self.record_at(position)?;
+        self.rename_record(at, new_name.into())
     }
 
     /// Moves the entry at position `from` to position `to`. Those between move up or down by one.
@@ -157,43 +196,46 @@ impl Draft {
         let (from, to) = (self.record_at(from)?, self.record_at(to)?);
         let entry = self.entries.remove(from);
         self.entries.insert(to, entry);
-        self.lookup = None;
+        self.tables = None;
         Ok(())
     }
 
     /// The entries so far, in the order that positions count.
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(|entry| entry.kind != Kind::Folder)
+        let order = order_in_groups(&self.entries, self.entries.len() - self.waiting);
+        order.into_iter().map(|at| &self.entries[at]).filter(|entry| entry.kind != Kind::Folder)
     }
 
     /// Renames every entry for which `new_name` gives a name. Each keeps its place, and
     /// [`plan`](Self::plan) reports names that clash.
     pub fn rename_all(&mut self, mut new_name: impl FnMut(&Entry) -> Option<Name>) {
+        self.settle();
         for entry in &mut self.entries {
             if let Some(name) = new_name(entry) {
                 (entry.name, entry.established) = (name, false);
             }
         }
-        self.lookup = None;
+        self.tables = None;
     }
 
     /// Removes the entries that `chosen` picks by position and entry, and says how many they were.
     /// A folder record goes when the last entry under it does.
     pub fn remove(&mut self, mut chosen: impl FnMut(usize, &Entry) -> bool) -> usize {
+        self.settle();
         let mut positions = 0..;
         let is_chosen = |entry: &mut Entry| {
             entry.kind != Kind::Folder && positions.next().is_some_and(|at| chosen(at, entry))
         };
         let removed: Vec<Entry> = self.entries.extract_if(.., is_chosen).collect();
         if self.entries.iter().any(|entry| entry.kind == Kind::Folder) {
-            let (emptied, in_use) = (folders_of(&removed), folders_of(&self.entries));
-            let is_gone = |entry: &Entry| {
-                emptied.contains(entry.name.as_bytes()) && !in_use.contains(entry.name.as_bytes())
-            };
-            let mut gone = self.entries.iter().map(is_gone).collect::<Vec<_>>().into_iter();
-            self.entries.retain(|_| gone.next() != Some(true));
+            let (gone, left) = (sorted_file_names(&removed), sorted_file_names(&self.entries));
+            self.entries.retain(|folder| {
+                folder.kind != Kind::Folder
+                    || !has_one_under(&gone, &folder.name)
+                    || has_one_under(&left, &folder.name)
+            });
         }
-        self.lookup = None;
+        self.tables = None;
         removed.len()
     }
 
@@ -206,7 +248,7 @@ impl Draft {
 
     fn rename_record(&mut self, at: usize, mut new_name: Name) -> Result<()> {
         if let Some((group, name)) = self.split_group(&new_name)
-            && self.entries[at].group == self.entries[group].group
+            && self.entries[at].group == Some(group)
         {
             new_name = name;
         }
@@ -216,8 +258,12 @@ impl Draft {
                 Error::refused(format!("there is already an entry named \"{}\"", wanted.name));
             return Err(self.blame(taken.advise("remove it first or choose another name")));
         }
+        let old = self.entries[at].path().into_owned();
         self.entries[at] = Entry { established: false, ..wanted };
-        self.lookup = None;
+        self.tables = None;
+        if self.format.info().has_folders && self.entries.iter().any(|other| other.name == old) {
+            self.review.warning(&old, "another entry still has this name, and will load under it");
+        }
         Ok(())
     }
 
@@ -272,90 +318,9 @@ impl Draft {
 
     /// Works out what saving would do, and writes nothing.
     pub fn plan(mut self) -> Plan {
-        self.lookup = None;
+        self.settle();
+        self.tables = None;
         Plan::new(self)
-    }
-
-    fn take_note_of(&mut self, source: &Archive) {
-        source.problems().iter().for_each(|problem| self.review.unreadable(problem));
-        source.warnings().iter().for_each(|warning| self.review.warning(None, warning));
-    }
-
-    pub(super) fn put(&mut self, mut entry: Entry) {
-        if entry.group.is_none()
-            && let Some((member, name)) = self.split_group(&entry.name)
-        {
-            (entry.name, entry.group) = (name, self.entries[member].group.clone());
-        }
-        if let Some(at) = self.rival_of(&entry) {
-            return self.replace(at, entry);
-        }
-        match end_of_group(&self.entries, &entry) {
-            Some(at) if at < self.entries.len() => {
-                self.entries.insert(at, entry);
-                self.lookup = None;
-            }
-            _ => {
-                self.entries.push(entry);
-                self.lookup.iter_mut().for_each(|lookup| lookup.extend(&self.entries));
-            }
-        }
-    }
-
-    /// Gives the entry at `at` the contents of `new`. It keeps its name, and the attributes that
-    /// do not describe the old contents.
-    fn replace(&mut self, at: usize, new: Entry) {
-        let old = self.entries[at].clone();
-        let mut attributes = old.attributes;
-        attributes.retain(|attribute, _| !attribute.is_tied_to_contents);
-        new.attributes
-            .declared()
-            .for_each(|(attribute, value)| attributes.set(attribute, value.clone()));
-        self.entries[at] = Entry {
-            name: old.name,
-            group: old.group,
-            established: old.established,
-            attributes,
-            ..new
-        };
-    }
-
-    /// The entry that a reader would take for `entry`.
-    fn rival_of(&mut self, entry: &Entry) -> Option<usize> {
-        let (info, name) = (self.format.info(), entry.name.as_bytes());
-        let at = self.find(entry.path().as_bytes())?;
-        let found = self.entries[at].name.as_bytes();
-        let is_rival = match Likeness::of(found, name) {
-            _ if info.ignores_case && found.eq_ignore_ascii_case(name) => true,
-            Likeness::Same => true,
-            Likeness::OtherSlashes => info.has_folders,
-            Likeness::OtherCase => false,
-        };
-        is_rival.then_some(at)
-    }
-
-    /// For a name such as `E1M1/THINGS`: a member of that group, and the name within it.
-    fn split_group(&self, name: &Name) -> Option<(usize, Name)> {
-        let bytes = name.as_bytes();
-        let slash = bytes
-            .iter()
-            .position(|byte| *byte == b'/')
-            .filter(|_| !self.format.info().has_folders)?;
-        let is_member = |entry: &Entry| {
-            entry
-                .group
-                .as_ref()
-                .is_some_and(|group| group.as_bytes().eq_ignore_ascii_case(&bytes[..slash]))
-        };
-        Some((self.entries.iter().rposition(is_member)?, bytes[slash + 1..].into()))
-    }
-
-    fn find(&mut self, name: &[u8]) -> Option<usize> {
-        self.lookup.get_or_insert_with(|| Lookup::new(&self.entries)).find(
-            &self.entries,
-            self.format.info(),
-            name,
-        )
     }
 
     fn resolve(&mut self, address: &[u8]) -> Result<usize> {
@@ -363,11 +328,16 @@ impl Draft {
             return self.record_at(position);
         }
         let found = self.find(address).or_else(|| self.find(Name::unescape(address).as_bytes()));
-        found.ok_or_else(|| self.blame(no_such_entry(address)))
+        let at = found.ok_or_else(|| self.blame(no_such_entry(address)))?;
+        if !address.contains(&b'/') {
+            self.warn_if_ambiguous(&address.into(), at);
+        }
+        Ok(at)
     }
 
     /// Where the entry at a position lies among the records, which include those of folders.
-    fn record_at(&self, position: usize) -> Result<usize> {
+    fn record_at(&mut self, position: usize) -> Result<usize> {
+        self.settle();
         let mut entries =
             (0..self.entries.len()).filter(|&at| self.entries[at].kind != Kind::Folder);
         entries
@@ -380,30 +350,16 @@ impl Draft {
     }
 }
 
-/// Where a new member of a group goes: after the last, but before any markers that close it.
-pub(crate) fn end_of_group(entries: &[Entry], new: &Entry) -> Option<usize> {
-    let is_member = |entry: &Entry| entry.group == new.group;
-    let last = new.group.as_ref().and_then(|_| entries.iter().rposition(is_member))?;
-    let is_closing = |at: &usize| {
-        new.kind != Kind::Marker
-            && entries[*at].kind == Kind::Marker
-            && *at > 0
-            && is_member(&entries[at - 1])
-    };
-    Some((0..=last).rev().find(|at| !is_closing(at))? + 1)
+fn sorted_file_names(entries: &[Entry]) -> Vec<Name> {
+    let files = entries.iter().filter(|entry| entry.kind != Kind::Folder);
+    let mut names: Vec<Name> = files.map(|file| file.name.clone()).collect();
+    names.sort_unstable();
+    names
 }
 
-/// Every folder that has one of these entries under it, each with its closing slash.
-fn folders_of(entries: &[Entry]) -> foldhash::HashSet<&[u8]> {
-    let names = entries
-        .iter()
-        .filter(|entry| entry.kind != Kind::Folder)
-        .map(|entry| entry.name.as_bytes());
-    names
-        .flat_map(|name| {
-            (0..name.len()).filter(|&at| name[at] == b'/').map(|slash| &name[..=slash])
-        })
-        .collect()
+fn has_one_under(sorted: &[Name], folder: &Name) -> bool {
+    let next = sorted.get(sorted.partition_point(|name| name < folder));
+    next.is_some_and(|name| name.as_bytes().starts_with(folder.as_bytes()))
 }
 
 impl std::fmt::Debug for Draft {

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::archive::lookup::Likeness;
+use foldhash::HashMap;
+
+use crate::archive::lookup::{Likeness, Lookup};
 use crate::archive::writer::{Alphabet, Outline, Review, Rules, Severity};
-use crate::archive::{Archive, Attribute, Attributes, Entry, Info, Kind, Role};
+use crate::archive::{Archive, Attribute, Attributes, Entry, Info, Kind, MTIME, Role};
 use crate::base::{Error, Name};
 
 impl Review {
@@ -39,6 +41,64 @@ impl Review {
         self.loss(None, format!("what cannot be read would be left out: {problem}"));
     }
 
+    /// A format without groups gets them as folders, as extraction writes them, or not at all.
+    pub(super) fn dissolve_groups(&mut self, outline: &mut Outline) {
+        let (format, mut grouped) = (
+            outline.format,
+            outline.entries.iter_mut().filter(|entry| entry.group.is_some()).peekable(),
+        );
+        let Some(first) = grouped.peek().filter(|_| !format.handler().has_groups()) else { return };
+        let (title, has_folders) = (format.title(), format.info().has_folders);
+        self.warning(
+            None,
+            match has_folders {
+                true => format!(
+                    "{title} has no maps or marker ranges, so they become folders, as in {}",
+                    first.path()
+                ),
+                false => format!(
+                    "{title} has no maps or marker ranges, so only the order keeps them together"
+                ),
+            },
+        );
+        for entry in grouped {
+            if has_folders {
+                entry.name = entry.path().into_owned();
+            }
+            entry.group = None;
+        }
+    }
+
+    /// Reverses the copies of each repeated name, for a format in which the other end is the live one.
+    pub(super) fn keep_live_copies(&mut self, outline: &mut Outline) {
+        let mut copies: HashMap<&Name, Vec<usize>> = HashMap::default();
+        let lookup = Lookup::new(&outline.entries);
+        for (at, entry) in outline.entries.iter().enumerate() {
+            let is_repeated =
+                || lookup.alike(&outline.entries, entry.name.as_bytes()).nth(1).is_some();
+            if entry.kind != Kind::Folder && !entry.is_added && is_repeated() {
+                copies.entry(&entry.name).or_default().push(at);
+            }
+        }
+        let mut copies: Vec<Vec<usize>> =
+            copies.into_values().filter(|copies| copies.len() > 1).collect();
+        copies.sort();
+        for positions in copies {
+            for (&early, &late) in
+                positions.iter().zip(positions.iter().rev()).take(positions.len() / 2)
+            {
+                outline.entries.swap(early, late);
+            }
+            let title = outline.format.title();
+            self.warning(
+                &outline.entries[positions[0]].name,
+                format!(
+                    "the copies of this name change places, so that the same one loads from {title}"
+                ),
+            );
+        }
+    }
+
     /// Takes out the attributes that the format lacks.
     pub(super) fn drop_unfit_attributes(&mut self, outline: &mut Outline) {
         let info = outline.format.info();
@@ -59,6 +119,10 @@ impl Review {
         sift(&mut outline.attributes, info.archive_attributes, None);
         for entry in &mut outline.entries {
             sift(&mut entry.attributes, info.entry_attributes, Some(&entry.name));
+        }
+        // The folder keeps its times, so a build need not speak of them each time.
+        if outline.is_from_folder {
+            dropped.remove(MTIME.key);
         }
         for (key, (role, count, first)) in dropped {
             let owners = match (first, count) {

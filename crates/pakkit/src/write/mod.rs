@@ -4,13 +4,15 @@
 //! loss at once. Saving a [`Plan`] writes a temporary file, checks it, and renames it.
 
 mod append;
+mod copying;
 mod draft;
 mod fit;
+mod outside;
+mod placing;
 mod plan;
 mod save;
 
 pub use draft::Draft;
-pub(crate) use draft::end_of_group;
 pub use plan::Plan;
 pub use save::Saved;
 pub(crate) use save::{check_new_file, save_bytes};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Draft, Saved, append, save};
 use crate::archive::writer::{Encoding, Notice, Outline, Severity};
-use crate::archive::{Archive, Format, Origin, Source};
+use crate::archive::{Archive, Entry, Format, Inputs, Origin, Source};
 use crate::base::{Error, Job, Remedy, Result};
 
 /// What saving a [`Draft`] would do. However a save ends, the old file or the new one is whole.
@@ -25,6 +25,8 @@ pub struct Plan {
     pub(super) original: Option<Archive>,
     pub(super) encoding: Encoding,
     pub(super) may_overwrite: bool,
+    pub(super) inputs: Inputs,
+    pub(super) earlier_build: Option<Archive>,
     notices: Vec<Notice>,
     may_lose: bool,
 }
@@ -32,12 +34,16 @@ pub struct Plan {
 impl Plan {
     pub(super) fn new(draft: Draft) -> Self {
         let Draft { format, attributes, entries, is_from_folder, original, .. } = draft;
-        let Draft { encoding, limits, mut review, .. } = draft;
+        let Draft { encoding, limits, mut review, inputs, source_winner, .. } = draft;
         let mut outline = Outline { format, attributes, entries, is_from_folder, original };
         let writer =
             format.writer().inspect_err(|error| review.violation(None, error.to_string())).ok();
         if let Some(writer) = writer {
             review.drop_unfit_entries(&mut outline, &writer.rules());
+            review.dissolve_groups(&mut outline);
+            if source_winner.is_some_and(|winner| winner != format.info().winner) {
+                review.keep_live_copies(&mut outline);
+            }
             writer.prepare(&mut outline, &mut review);
             review.drop_unfit_attributes(&mut outline);
         }
@@ -55,12 +61,15 @@ impl Plan {
         {
             review.violation(None, error.to_string());
         }
+        original.iter().for_each(|original| review.notices.extend(notices_around(original)));
         review.notices.sort_by_key(|notice| std::cmp::Reverse(notice.severity));
         Self {
             format,
             archive,
             original,
             encoding,
+            inputs,
+            earlier_build: None,
             may_overwrite: false,
             notices: review.notices,
             may_lose: false,
@@ -85,6 +94,21 @@ impl Plan {
     /// Lets [`save_as`](Self::save_as) replace a file that exists.
     pub fn allow_overwrite(self, may_overwrite: bool) -> Self {
         Self { may_overwrite, ..self }
+    }
+
+    /// Takes the compressed bytes of unchanged entries from an earlier build, which is much faster than
+    /// compressing them again. An entry is unchanged if its name, size and CRC-32 are. If that build
+    /// had the same settings, the result is byte for byte what it would be without it.
+    pub fn reuse(self, earlier_build: &Archive) -> Self {
+        let is_compressed_alike = |entry: &Entry| {
+            entry
+                .compression()
+                .is_some_and(|id| self.encoding.codec.is_some_and(|codec| codec.id == id))
+        };
+        // In a build that compressed nothing, a stored entry is no sign that compressing does not pay.
+        let is_of_use = earlier_build.format() == Some(self.format)
+            && earlier_build.entries().iter().any(is_compressed_alike);
+        Self { earlier_build: is_of_use.then(|| earlier_build.clone()), ..self }
     }
 
     /// Fails if the notices stand in the way of a save.
@@ -121,6 +145,15 @@ impl Plan {
         save::Target::for_new_file(self, path.as_ref()).map(drop)
     }
 
+    /// Does all that [`save_as`](Self::save_as) a path, or else [`save`](Self::save), would, but into a
+    /// nameless file, so that it fails where they would and changes nothing.
+    pub fn rehearse(&self, path: Option<&Path>, job: &Job) -> Result<()> {
+        match path {
+            Some(path) => save::rehearse(self, &save::Target::for_new_file(self, path)?, job),
+            None => self.over_original(job, save::rehearse),
+        }
+    }
+
     /// Saves to a file at `path`.
     pub fn save_as(&self, path: impl AsRef<Path>, job: &Job) -> Result<Saved> {
         save::to_file(self, &save::Target::for_new_file(self, path.as_ref())?, job)
@@ -135,12 +168,25 @@ impl Plan {
     /// Saves over the archive that the draft edits, and over any archives around that one.
     /// This is refused if the file has changed since it was opened.
     pub fn save(&self, job: &Job) -> Result<Saved> {
+        self.over_original(job, save::to_file)
+    }
+
+    /// Rebuilds from the inside out, and lets `finish` write the outermost archive.
+    fn over_original<T>(
+        &self,
+        job: &Job,
+        finish: fn(&Self, &save::Target, &Job) -> Result<T>,
+    ) -> Result<T> {
         let original = self.checked_original()?;
         match original.origin() {
             Origin::File { path, stamp } => {
-                save::to_file(self, &save::Target::for_edit(original, path, stamp)?, job)
+                finish(self, &save::Target::for_edit(original, path, stamp)?, job)
             }
-            Origin::Nested { parent, index } => save::into_parent(self, parent, *index, job),
+            Origin::Nested { parent, index } => {
+                let mut outer = Draft::edit(parent)?;
+                outer.set_contents_at(*index, save::to_nameless_file(self, job)?)?;
+                outer.plan().allow_loss(self.may_lose).over_original(job, finish)
+            }
             _ => Err(no_file_to_save_over()),
         }
     }
@@ -168,7 +214,16 @@ impl Plan {
             _ if !self.format.can_append() => {
                 Err(refuse(format!("{} cannot be appended to", self.format.title())))
             }
-            Origin::File { path, stamp } => save::Target::for_edit(original, path, stamp),
+            Origin::File { path, .. }
+                if path.metadata().is_ok_and(|file| has_other_links(&file)) =>
+            {
+                Err(refuse("appending would also change this pack's other hard links".into()))
+            }
+            Origin::File { path, stamp } => {
+                let target = save::Target::for_edit(original, path, stamp)?;
+                target.old_file().map_err(|error| error.in_file(original.label()))?;
+                Ok(target)
+            }
             _ => Err(refuse("only a pack that is a file of its own can be appended to".into())),
         }
     }
@@ -178,6 +233,26 @@ impl Plan {
         self.check().map_err(|error| error.in_file(original.label()))?;
         Ok(original)
     }
+}
+
+/// What rewriting the archives around a nested one would drop.
+fn notices_around(nested: &Archive) -> Vec<Notice> {
+    let Origin::Nested { parent, .. } = nested.origin() else { return Vec::new() };
+    let mut notices = Draft::edit(parent).map(|outer| outer.plan().notices).unwrap_or_default();
+    for notice in &mut notices {
+        notice.message = format!("in {}: {}", parent.label(), notice.message);
+    }
+    notices
+}
+
+#[cfg(unix)]
+fn has_other_links(file: &std::fs::Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(file) > 1
+}
+
+#[cfg(not(unix))]
+fn has_other_links(_: &std::fs::Metadata) -> bool {
+    false
 }
 
 fn no_file_to_save_over() -> Error {

@@ -4,14 +4,15 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Draft, Plan};
+use super::Plan;
+use super::outside::Outside;
 use crate::archive::parts::find_on_disk;
 use crate::archive::writer::Sink;
 use crate::archive::writer::sink::{Settings, Written};
-use crate::archive::{Archive, Entry, Index, Origin, Source, Stamp};
+use crate::archive::{Archive, Entry, Index, Origin, Source, Stamp, changed_before_save};
 use crate::base::platform::folder_of;
 use crate::base::temporary::{Temporary, uninterrupted};
-use crate::base::{AtPath, Error, Job, Name, Result, platform};
+use crate::base::{AtPath, Error, Job, Name, Result, address, platform};
 
 /// What a save wrote.
 #[derive(Clone, Debug)]
@@ -45,6 +46,7 @@ impl Target {
     }
 
     fn at(path: &Path, may_overwrite: bool) -> Result<Self> {
+        address::require_plain_path(path)?;
         let resolved = resolve_links(path)?;
         let stamp = match resolved.exists() {
             true if !may_overwrite => return Err(Error::exists_already()).at_path(path),
@@ -60,8 +62,16 @@ impl Target {
         Ok(Self { path: resolved, label: path.display().to_string(), stamp, old_parts: Vec::new() })
     }
 
+    /// The file that would be replaced, unless its owner has said no.
+    pub fn old_file(&self) -> Result<Option<fs::Metadata>> {
+        let old = self.stamp.as_ref().and_then(|_| fs::metadata(&self.path).ok());
+        old.iter().try_for_each(refuse_if_read_only)?;
+        Ok(old)
+    }
+
     pub fn for_new_file(plan: &Plan, path: &Path) -> Result<Self> {
         plan.check().at_path(path)?;
+        plan.inputs.check(path)?;
         let mut target = Self::at(path, plan.may_overwrite)?;
         target.old_parts = plan.format.parts_of(&target.path);
         Ok(target)
@@ -79,13 +89,36 @@ fn resolve_links(path: &Path) -> Result<PathBuf> {
 }
 
 pub(super) fn to_file(plan: &Plan, target: &Target, job: &Job) -> Result<Saved> {
-    let fill = |file: &File| {
-        let written = write(plan, file, Some(&target.path), None, job)?;
-        confirm(plan, Source::from_file(file.try_clone()?)?, &target.label)?;
-        plan.archive.require_unchanged_to_save(None)?;
-        Ok(written)
+    write_and_switch(target, |file| fill(plan, file, target, job))
+        .map_err(|error| error.in_file(&target.label))
+}
+
+/// Does all but the switch.
+pub(super) fn rehearse(plan: &Plan, target: &Target, job: &Job) -> Result<()> {
+    let run = || {
+        target.old_file()?;
+        fill(plan, &tempfile::tempfile_in(folder_of(&target.path))?, target, job).map(drop)
     };
-    write_and_switch(target, fill).map_err(|error| error.in_file(&target.label))
+    run().map_err(|error| error.in_file(&target.label))
+}
+
+fn fill(plan: &Plan, file: &File, target: &Target, job: &Job) -> Result<Written> {
+    let written = write(plan, file, Some(&target.path), None, job)?;
+    confirm(plan, Source::from_file(file.try_clone()?)?, &target.label)?;
+    require_unchanged_inputs(plan)?;
+    Ok(written)
+}
+
+/// An edited pack that was only replaced is still whole behind its open handle, so its edits can
+/// be rescued under another name. Saving over it is refused when it is locked.
+fn require_unchanged_inputs(plan: &Plan) -> Result<()> {
+    if let Some(original) = &plan.original {
+        original
+            .require_unwritten()
+            .map_err(|_| changed_before_save().in_file(original.label()))?;
+    }
+    let mut inputs = [&plan.archive].into_iter().chain(&plan.earlier_build);
+    inputs.try_for_each(|input| input.require_unchanged_to_save(plan.original.as_ref()))
 }
 
 /// Saves a file that is no archive just as safely.
@@ -99,13 +132,12 @@ pub(crate) fn save_bytes(path: &Path, bytes: &[u8], may_overwrite: bool) -> Resu
 
 /// Fails as [`save_bytes`] would before it starts to write.
 pub(crate) fn check_new_file(path: &Path, may_overwrite: bool) -> Result<()> {
-    Target::at(path, may_overwrite).map(drop)
+    Target::at(path, may_overwrite)?.old_file().map(drop).at_path(path)
 }
 
 fn write_and_switch(target: &Target, fill: impl FnOnce(&File) -> Result<Written>) -> Result<Saved> {
     let folder = folder_of(&target.path);
-    let old = target.stamp.as_ref().and_then(|_| fs::metadata(&target.path).ok());
-    old.iter().try_for_each(refuse_if_read_only)?;
+    let old = target.old_file()?;
     let (temporary, file) = Temporary::create(folder)?;
     old.iter().try_for_each(|old| platform::inherit_access(&file, old))?;
     let written = fill(&file)?;
@@ -157,11 +189,23 @@ fn switch(target: &Target, temporary: Temporary, written: Written) -> Result<()>
         .collect();
     new_parts.into_iter().for_each(Temporary::keep);
     platform::sync_folder(folder).map_err(|error| saved_but_not_synced(&error))?;
-    for path in old_parts {
-        // The save has succeeded, and a part that stays behind only takes room.
-        let _ = fs::remove_file(path);
-    }
+    remove_old_parts(&target.path, old_parts);
     Ok(())
+}
+
+/// The save has succeeded, and a part that stays behind only takes room. So a read-only one stays,
+/// and all do if a pack whose name differs only in case may be using them.
+fn remove_old_parts(pack: &Path, parts: Vec<PathBuf>) {
+    let name = pack.file_name().unwrap_or_default();
+    let namesakes = || {
+        let files = folder_of(pack).read_dir().into_iter().flatten().flatten();
+        files.filter(|file| file.file_name().eq_ignore_ascii_case(name)).count()
+    };
+    if !parts.is_empty() && namesakes() == 1 {
+        let is_writable =
+            |part: &PathBuf| part.metadata().is_ok_and(|part| !part.permissions().readonly());
+        parts.into_iter().filter(is_writable).for_each(|part| drop(fs::remove_file(part)));
+    }
 }
 
 /// A rename would go through all the same, but the file's owner has said no.
@@ -195,18 +239,10 @@ pub(super) fn to_nameless_file(plan: &Plan, job: &Job) -> Result<Source> {
         write(plan, &file, None, None, job)?;
         let source = Source::from_file(file)?;
         confirm(plan, source.clone(), plan.archive.label())?;
-        plan.archive.require_unchanged_to_save(None)?;
+        require_unchanged_inputs(plan)?;
         Ok::<_, Error>(source)
     };
     build().map_err(|error| error.in_file(plan.archive.label()))
-}
-
-/// Rebuilds from the inside out: the edited archive becomes new contents in the one around it.
-pub(super) fn into_parent(plan: &Plan, parent: &Archive, index: usize, job: &Job) -> Result<Saved> {
-    let mut outer = Draft::edit(parent)?;
-    let source = to_nameless_file(plan, job)?;
-    outer.set_contents_at(index, source)?;
-    outer.plan().save(job)
 }
 
 /// Runs the format's writer. With `extends`, the output goes after that archive's last byte.
@@ -226,10 +262,14 @@ pub(super) fn write(
         progress,
         original: plan.original.as_ref(),
         extends,
+        earlier_build: plan.earlier_build.as_ref(),
     };
     let mut sink =
         Sink::new(file, extends.map_or(0, |archive| archive.index().source.len()), &settings);
     writer.write(&plan.archive, &mut sink)?;
+    if let Some(original) = plan.original.as_ref().filter(|_| extends.is_none()) {
+        Outside::of(original).put_tail(&mut sink)?;
+    }
     sink.finish()
 }
 

@@ -2,6 +2,7 @@
 
 mod damage;
 mod fixtures;
+mod model;
 mod reading;
 mod writing;
 

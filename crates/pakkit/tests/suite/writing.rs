@@ -8,7 +8,7 @@ use pakkit::{
 use crate::fixtures::{self, Fixture};
 use crate::{contents, everything};
 
-fn writable() -> impl Iterator<Item = (Fixture, Format)> {
+pub fn writable() -> impl Iterator<Item = (Fixture, Format)> {
     let with_format = |fixture: Fixture| (Format::by_id(fixture.format).unwrap(), fixture);
     fixtures::all()
         .into_iter()
@@ -211,7 +211,7 @@ fn a_save_that_fails_part_of_the_way_changes_nothing() {
 }
 
 #[test]
-fn case_04_a_pack_that_changed_after_opening_is_not_saved_over() {
+fn a_pack_that_changed_after_opening_is_not_saved_over() {
     for (fixture, format) in writable() {
         let (folder, path) = fixture.on_disk();
         let edit = |contents: &'static str| {

@@ -46,7 +46,7 @@ fn a_sprite_becomes_an_animation_or_a_sheet() {
 }
 
 #[test]
-fn case_19_entries_that_would_export_to_one_name_are_all_written() {
+fn entries_that_would_export_to_one_name_are_all_written() {
     let scratch = with_sprite();
     scratch
         .write("in/a.lmp", picture(1))

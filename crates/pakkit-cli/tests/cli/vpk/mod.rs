@@ -48,7 +48,7 @@ fn directory_of_one(part: u16, offset: u32, contents: &[u8], crc32: u32) -> Vec<
 }
 
 #[test]
-fn case_07_a_single_file_stays_one_file() {
+fn a_single_file_stays_one_file() {
     for (name, version) in [("mod.vpk", 2), ("mod_dir.vpk", 2), ("old.vpk", 1)] {
         let scratch = Scratch::new();
         scratch.write("in/a.txt", "first").write("out/.keep", "");
@@ -62,7 +62,7 @@ fn case_07_a_single_file_stays_one_file() {
 }
 
 #[test]
-fn case_22_names_without_an_extension_read_back() {
+fn names_without_an_extension_read_back() {
     let scratch = Scratch::new();
     ODD_NAMES.iter().for_each(|name| _ = scratch.write(format!("in/{name}"), name));
     scratch.run("create odd.vpk in").ok();
@@ -72,7 +72,7 @@ fn case_22_names_without_an_extension_read_back() {
 
 #[cfg(unix)]
 #[test]
-fn case_27_offsets_above_2_gib_are_read() {
+fn offsets_above_2_gib_are_read() {
     use std::os::unix::fs::FileExt;
     const OFFSET: u32 = 0xF000_0000;
     let scratch = Scratch::new();

@@ -20,7 +20,7 @@ fn file_names(scratch: &Scratch) -> Vec<String> {
 }
 
 #[test]
-fn case_08_every_entry_keeps_its_bytes_when_two_are_replaced() {
+fn every_entry_keeps_its_bytes_when_two_are_replaced() {
     let scratch = three_parts();
     let untouched = scratch.read("set/x_001.vpk");
     scratch.write("in/0.bin", noise(10, 3000)).write("in/5.bin", noise(11, 10));
@@ -62,7 +62,7 @@ fn five_gib() -> Scratch {
 
 #[cfg(unix)]
 #[test]
-fn case_09_too_much_for_one_file_is_split_or_refused_before_writing() {
+fn too_much_for_one_file_is_split_or_refused_before_writing() {
     let scratch = five_gib();
     scratch.run("create big_dir.vpk in --dry-run").ok().says("go into parts");
     scratch.run("create big_dir.vpk in --part-size 0").exits(2).says("5368709120 bytes");
@@ -74,7 +74,7 @@ fn case_09_too_much_for_one_file_is_split_or_refused_before_writing() {
 #[cfg(unix)]
 #[test]
 #[ignore = "needs 5 GiB of disk"]
-fn case_09_five_gib_go_into_parts() {
+fn five_gib_go_into_parts() {
     let scratch = five_gib();
     scratch.run("create big_dir.vpk in --set vpk.version=1").ok();
     assert_eq!(fs::metadata(scratch.path("big_004.vpk")).unwrap().len(), 1 << 30);

@@ -7,7 +7,7 @@ use super::sink::Settings;
 use super::{Body, Framing};
 use crate::archive::codec::Chunk;
 use crate::archive::source::BUFFER;
-use crate::archive::{Archive, Buffers, Checksum, Codec, Entry, Piece, Window};
+use crate::archive::{Archive, Buffers, Checksum, Codec, Entry, Piece, Stored, Window};
 use crate::base::Result;
 use crate::base::parallel::lock;
 
@@ -26,6 +26,7 @@ pub(super) struct Packer<'a> {
 #[derive(Default)]
 pub(super) struct Scratch {
     buffers: Buffers,
+    earlier: Window,
     header: Vec<u8>,
     encoded: Vec<u8>,
 }
@@ -93,6 +94,40 @@ impl<'a> Packer<'a> {
         Ok(fits.then_some((stored.first, Body { offset, len, codec, crc32 })))
     }
 
+    /// The earlier build's stored bytes for an entry, if it has not changed since.
+    fn in_earlier_build(
+        &self,
+        entry: &Entry,
+        crc32: impl FnOnce() -> Result<u32>,
+        window: &mut Window,
+    ) -> Result<Option<(Piece<'a>, Body)>> {
+        let Some(build) = self.settings.earlier_build.filter(|_| self.framing.needs_crc32()) else {
+            return Ok(None);
+        };
+        let wanted = self.settings.encoding.codec.map(|codec| codec.id);
+        let old = build.find(&entry.name).map(|at| &build.entries()[at]);
+        let Some(old) = old.filter(|old| {
+            old.size == entry.size && (old.codec.is_none() || old.compression() == wanted)
+        }) else {
+            return Ok(None);
+        };
+        let crc32 = crc32()?;
+        let stored =
+            (old.checksum == Some(Checksum::Crc32(crc32))).then(|| build.stored(old, window));
+        let Some(Ok(Stored { first: piece, .. })) = stored else { return Ok(None) };
+        let body = Body { offset: piece.offset, len: piece.len, codec: piece.codec, crc32 };
+        Ok((piece.len <= entry.size).then_some((piece, body)))
+    }
+
+    fn crc32_of(&self, entry: &Entry) -> Result<u32> {
+        let mut sum = crc32fast::Hasher::new();
+        self.archive.stream(entry, &mut Buffers::default(), |bytes| {
+            sum.update(bytes);
+            Ok(())
+        })?;
+        Ok(sum.finalize())
+    }
+
     /// Appends a small entry with its header and padding to `out`. The body's offset counts from
     /// `out`'s start.
     pub fn pack(&self, entry: &Entry, scratch: &mut Scratch, out: &mut Vec<u8>) -> Result<Body> {
@@ -106,7 +141,19 @@ impl<'a> Packer<'a> {
         } else {
             self.archive.read_onto(entry, &mut scratch.buffers, out)?;
             let crc32 = if self.framing.needs_crc32() { crc32fast::hash(&out[start..]) } else { 0 };
-            let codec = self.compress_if_it_pays(out, start, &mut scratch.encoded)?;
+            let codec = match self.in_earlier_build(entry, || Ok(crc32), &mut scratch.earlier)? {
+                Some((_, Body { codec: None, .. })) => None,
+                Some((piece, body)) => {
+                    out.truncate(start);
+                    out.extend_from_slice(scratch.earlier.read(
+                        &piece.source,
+                        piece.offset,
+                        piece.len as usize,
+                    )?);
+                    body.codec
+                }
+                None => self.compress_if_it_pays(out, start, &mut scratch.encoded)?,
+            };
             Body { offset: 0, len: (out.len() - start) as u64, codec, crc32 }
         };
         if start > header_start {
@@ -142,18 +189,22 @@ impl<'a> Packer<'a> {
         &'e self,
         entry: &'e Entry,
     ) -> Result<impl Iterator<Item = Result<Stretch<'e>>> + Send> {
-        let (mut stream, len, codec, copied): (Box<dyn Read + Send>, _, _, _) =
-            match self.copyable(entry, &mut Window::default())? {
-                Some((piece, body)) => {
-                    (Box::new(piece.to_source()?.reader()), piece.len, None, Some(body))
-                }
-                None => (
-                    Box::new(self.archive.open_reader(entry)?),
-                    entry.size,
-                    self.settings.encoding.codec,
-                    None,
-                ),
-            };
+        let window = &mut Window::default();
+        let ready = match self.copyable(entry, window)? {
+            None => self.in_earlier_build(entry, || self.crc32_of(entry), window)?,
+            copyable => copyable,
+        };
+        let (mut stream, len, codec, copied): (Box<dyn Read + Send>, _, _, _) = match ready {
+            Some((piece, body)) => {
+                (Box::new(piece.to_source()?.reader()), piece.len, None, Some(body))
+            }
+            None => (
+                Box::new(self.archive.open_reader(entry)?),
+                entry.size,
+                self.settings.encoding.codec,
+                None,
+            ),
+        };
         let step = if codec.is_some() { ENCODED_STRETCH } else { BUFFER as u64 };
         Ok((0..len.div_ceil(step).max(1)).map(move |number| {
             let (left, mut bytes) = (len - number * step, self.take_buffer());

@@ -1,8 +1,10 @@
 //! What a format that can be written provides: its limits as data, and the writing itself.
 
+use std::io::Read;
+
 use super::{Review, Sink};
-use crate::archive::{Archive, Attributes, Codec, Entry, Format};
-use crate::base::Result;
+use crate::archive::{Archive, Attributes, Codec, Entry, Format, Origin};
+use crate::base::{Limits, Result};
 
 /// What a new file is to hold, while its format may still rearrange it.
 pub(crate) struct Outline {
@@ -14,6 +16,18 @@ pub(crate) struct Outline {
     pub is_from_folder: bool,
     /// The archive that is being edited.
     pub original: Option<Archive>,
+}
+
+impl Outline {
+    /// Up to `len` bytes from the start of an entry. One that cannot be read fails the save later.
+    pub fn head_of(&self, entry: &Entry, len: u64) -> Vec<u8> {
+        let index = Archive::gather(String::new(), Limits::default(), Vec::new());
+        let mut head = Vec::new();
+        if let Ok(reader) = Archive::new(index, None, Origin::None).open_reader(entry) {
+            let _ = reader.take(len).read_to_end(&mut head);
+        }
+        head
+    }
 }
 
 pub(crate) trait Writer: Sync {

@@ -32,6 +32,8 @@ pub(crate) struct Settings<'a> {
     pub original: Option<&'a Archive>,
     /// When appending: the archive whose file is being written.
     pub extends: Option<&'a Archive>,
+    /// A pack of the same format whose compressed bytes may be taken for unchanged entries.
+    pub earlier_build: Option<&'a Archive>,
 }
 
 /// A buffered file that is written front to back, with patches to what was reserved.

@@ -7,8 +7,9 @@ use foldhash::{HashMap, HashSet};
 use super::open_if_archive;
 use super::pairing::Pairing;
 use crate::archive::source::BUFFER;
-use crate::archive::{Archive, Attributes, Buffers, Entry, Role};
+use crate::archive::{Archive, Attributes, Buffers, Entry, Format, Role, declared};
 use crate::base::{Budget, Error, ErrorKind, Job, Name, Result, object, parallel};
+use crate::write::Draft;
 
 /// The differences between two sources, by decoded content. Times, compression and padding are
 /// none. An archive inside both is compared entry by entry.
@@ -42,6 +43,7 @@ pub struct Diff {
     pub attributes: Vec<Name>,
     /// What could not be read, and so was not compared.
     pub failures: Vec<Error>,
+    pub(super) old: Archive,
     pub(super) new: Archive,
 }
 
@@ -117,6 +119,7 @@ impl Diff {
             reordered: Vec::new(),
             attributes: Vec::new(),
             failures: [old.problems(), new.problems()].concat(),
+            old: old.clone(),
             new: new.clone(),
         };
         diff.compare(
@@ -124,7 +127,7 @@ impl Diff {
             job,
             &budget,
         )?;
-        Ok(diff)
+        old.require_unchanged(None).and(new.require_unchanged(None)).map(|()| diff)
     }
 
     /// Whether no difference was found.
@@ -136,8 +139,10 @@ impl Diff {
     }
 
     fn compare(&mut self, level: &Level, job: &Job, budget: &Budget) -> Result<()> {
-        let (old, new, pairing) = (level.old, level.new, Pairing::of(level.old, level.new));
-        let quiet = Job::new().threads(job.thread_count());
+        let (old, new, mut pairing) = (level.old, level.new, Pairing::of(level.old, level.new));
+        pairing.only_new.retain(|&at| !self.compare_as_sidecar(old, new, at));
+        pairing.only_old.retain(|&at| !self.compare_as_sidecar(new, old, at));
+        let quiet = job.quiet();
         self.removed.extend(pairing.only_old.iter().map(|&at| level.change(Some(at), None)));
         self.added.extend(pairing.only_new.iter().map(|&at| level.change(None, Some(at))));
         self.find_moves(level, &pairing, &quiet)?;
@@ -148,11 +153,16 @@ impl Diff {
                     .into_iter()
                     .map(|(old, new)| level.change(Some(old), Some(new))),
             );
-            self.attributes.extend(
-                differing_keys(old.attributes(), new.attributes())
-                    .iter()
-                    .map(|key| level.name(key.as_bytes())),
-            );
+            let is_comparable = |key: &&str| {
+                // A folder holds a sidecar's attributes as a file.
+                let is_sidecar = declared(old.info().archive_attributes, key)
+                    .is_ok_and(|own| own.role == Role::Sidecar);
+                !is_sidecar || old.format().is_some() == new.format().is_some()
+            };
+            let keys = differing_keys(old.attributes(), new.attributes())
+                .into_iter()
+                .filter(is_comparable);
+            self.attributes.extend(keys.map(|key| level.name(key.as_bytes())));
         }
         let progress = job.start(new.total_size());
         let batches =
@@ -182,6 +192,24 @@ impl Diff {
             }
         }
         Ok(())
+    }
+
+    /// Compares a folder's file with the attributes of `pack` that it stands for, such as Starbound's
+    /// `_metadata`, and says whether it stands for any.
+    fn compare_as_sidecar(&mut self, pack: &Archive, folder: &Archive, at: usize) -> bool {
+        let file = std::slice::from_ref(&folder.entries()[at]);
+        let is_claimed =
+            |format: &Format| folder.format().is_none() && format.handler().claims_folder(file);
+        let Some(format) = pack.format().filter(is_claimed) else { return false };
+        let mut draft = Draft::new(format);
+        (draft.entries, draft.is_from_folder) = (vec![folder.lend(at)], true);
+        let plan = draft.plan();
+        let is_sidecar = plan.check().is_ok() && plan.preview().entries().is_empty();
+        if is_sidecar {
+            let keys = differing_keys(pack.attributes(), plan.preview().attributes());
+            self.attributes.extend(keys.into_iter().map(Name::from));
+        }
+        is_sidecar
     }
 
     /// Compares two entries as archives, and says whether they are archives.

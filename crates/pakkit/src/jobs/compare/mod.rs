@@ -3,14 +3,15 @@
 mod diff;
 mod pairing;
 mod patch;
+mod scan;
 mod search;
 
 pub use diff::{Change, Diff, Side};
 pub use search::{Hit, Search};
 
-use crate::archive::parts::Neighbourhood;
-use crate::archive::{Archive, Probe, Source};
-use crate::base::{Budget, Confidence, ErrorKind, Result};
+use super::nested::{format_of, spend};
+use crate::archive::{Archive, Source};
+use crate::base::{Budget, ErrorKind, Result};
 use crate::open::Opener;
 
 /// Opens an entry's `contents` if they are clearly a sound archive. Only a limit is an error:
@@ -21,13 +22,7 @@ fn open_if_archive(
     contents: &Source,
     budget: &Budget,
 ) -> Result<Option<Archive>> {
-    let name = parent.entries()[index].name.to_text();
-    let claims = Probe::new(contents, &name, &Neighbourhood::Nowhere)?.claims();
-    let Some(&(format, _)) =
-        claims.first().filter(|(_, claim)| claim.confidence >= Confidence::Likely)
-    else {
-        return Ok(None);
-    };
+    let Some(format) = format_of(parent, index, contents)? else { return Ok(None) };
     match Opener::new().limits(*parent.limits()).format(format).open_contents(
         parent,
         index,
@@ -38,12 +33,7 @@ fn open_if_archive(
             if nested.problems().is_empty()
                 && nested.entries().iter().all(|entry| entry.problem().is_none()) =>
         {
-            let cost = nested.total_size().max(nested.index().source.len());
-            budget
-                .spend_entries(nested.entries().len())
-                .and(budget.spend_decoded(cost))
-                .map_err(|error| error.in_file(nested.label()))?;
-            Ok(Some(nested))
+            spend(budget, &nested).map(|()| Some(nested))
         }
         Err(error) if error.kind() == ErrorKind::Limit => Err(error),
         _ => Ok(None),

@@ -18,18 +18,31 @@ pub(super) struct Pairing {
 
 impl Pairing {
     /// Pairs by group, name and occurrence: the second `THINGS` of `MAP01` with its like.
-    pub fn of(old: &Archive, new: &Archive) -> Self {
+    pub fn of<'a>(old: &'a Archive, new: &'a Archive) -> Self {
         let by_group = old.native_format() == new.native_format();
         let as_path = old.info().has_folders && new.info().has_folders;
+        // Converting turns groups into folders, and back.
+        let has_folders = old.info().has_folders || new.info().has_folders;
+        let key = |entry: &'a Entry| match key(entry, by_group, as_path) {
+            (None, _) if has_folders && entry.group.is_some() => {
+                (None, entry.path().as_bytes().to_vec().into())
+            }
+            key => key,
+        };
         // Each key's first unpaired position, and for each position the next with its key.
         let mut waiting: HashMap<_, Option<usize>> = HashMap::with_capacity(old.entries().len());
         let mut next = vec![None; old.entries().len()];
-        for (at, entry) in old.entries().iter().enumerate().rev() {
-            next[at] = waiting.insert(key(entry, by_group, as_path), Some(at)).flatten();
+        let mut enqueue = |(at, entry)| next[at] = waiting.insert(key(entry), Some(at)).flatten();
+        // The live copies of a repeated name answer to each other, at whichever end they lie.
+        match old.info().winner == new.info().winner
+            || old.entries().iter().any(|entry| entry.group.is_some())
+        {
+            true => old.entries().iter().enumerate().rev().for_each(&mut enqueue),
+            false => old.entries().iter().enumerate().for_each(&mut enqueue),
         }
         let (mut pairing, mut is_paired) = (Self::default(), vec![false; next.len()]);
         for (at, entry) in new.entries().iter().enumerate() {
-            if let Some(first) = waiting.get_mut(&key(entry, by_group, as_path))
+            if let Some(first) = waiting.get_mut(&key(entry))
                 && let Some(old_at) = *first
             {
                 (*first, is_paired[old_at]) = (next[old_at], true);

@@ -1,10 +1,9 @@
 //! A pack of just what is new or changed, to load over the old version.
 
-use std::collections::BTreeSet;
+use foldhash::HashSet;
 
 use super::Diff;
 use crate::archive::{Format, Kind};
-use crate::formats::doom_wad;
 use crate::write::Draft;
 
 impl Diff {
@@ -17,27 +16,21 @@ impl Diff {
             change.old.as_ref().is_some_and(|side| side.positions.len() > 1)
         };
         let inner_changes = self.removed.iter().chain(&self.reordered).filter(is_nested);
-        let mut wanted: BTreeSet<usize> = self
-            .added
-            .iter()
-            .chain(&self.changed)
-            .chain(inner_changes)
-            .filter_map(|change| change.carrier)
-            .collect();
-        let mut start = 0;
-        for group in entries.chunk_by(|a, b| a.group == b.group) {
-            let members = start..start + group.len();
-            start = members.end;
-            if group[0].group.is_some() && wanted.range(members.clone()).next().is_some() {
-                let is_map = doom_wad::map_len(group).is_some();
-                wanted.extend(members.filter(|&at| is_map || entries[at].kind == Kind::Marker));
-            }
+        let mut is_wanted = vec![false; entries.len()];
+        let carriers = self.added.iter().chain(&self.changed).chain(inner_changes);
+        carriers.filter_map(|change| change.carrier).for_each(|at| is_wanted[at] = true);
+        // One copy of a repeated name alone would be the live one, so all its copies go in.
+        let old_entries = self.removed.iter().filter_map(|change| change.old.as_ref());
+        let old_entries = old_entries.map(|side| &self.old.entries()[side.positions[0]]);
+        let new_entries = (0..entries.len()).filter(|&at| is_wanted[at]).map(|at| &entries[at]);
+        let touched: HashSet<_> =
+            old_entries.chain(new_entries).map(|entry| (&entry.group, &entry.name)).collect();
+        for (is_wanted, entry) in is_wanted.iter_mut().zip(entries) {
+            *is_wanted = touched.contains(&(&entry.group, &entry.name));
         }
-        let mut draft = Draft::copy_of(self.new.clone(), format);
-        draft.remove(|at, _| !wanted.contains(&at));
+        let mut draft = Draft::with_chosen_of(self.new.clone(), format, is_wanted);
+        draft.inputs.add(&self.old);
         draft.entries.retain(|entry| entry.kind != Kind::Folder);
-        // A patch for an IWAD is a PWAD.
-        draft.attributes.retain(|attribute, _| attribute.key != "wad.kind");
         for removed in self.removed.iter().filter(|change| !is_nested(change)) {
             draft.review.warning(&removed.name, "this was removed, but a patch cannot remove anything; the old copy will still load");
         }

@@ -1,6 +1,6 @@
 //! Searching entries' contents for a regular expression.
 
-use std::io::Read;
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use regex::bytes::{Regex, RegexBuilder};
@@ -8,18 +8,11 @@ use regex::bytes::{Regex, RegexBuilder};
 use super::open_if_archive;
 use crate::archive::source::BUFFER;
 use crate::archive::{Archive, Buffers, Source};
-use crate::base::{Budget, Error, ErrorKind, Job, Name, Result, object, parallel, text};
+use crate::base::{Budget, Error, ErrorKind, Job, Name, Progress, Result, object, parallel, text};
+use crate::jobs::nested::{IN_MEMORY, contents_of};
 
-/// Entries up to this size are searched in memory, and larger ones as streams.
-const IN_MEMORY: u64 = 4 << 20;
 /// How many hits in a larger entry may wait in memory for their turn.
 const MOST_WAITING: usize = 10_000;
-/// A longer line is searched in stretches that overlap by [`OVERLAP`].
-const LONGEST_LINE: usize = 1 << 20;
-const OVERLAP: usize = 4 << 10;
-/// How much of a line a hit shows.
-const EXCERPT: usize = 400;
-
 /// A search of contents, nested archives included.
 ///
 /// ```
@@ -38,8 +31,8 @@ const EXCERPT: usize = 400;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Search {
-    regex: Regex,
-    stops_at_first: bool,
+    pub(super) regex: Regex,
+    pub(super) stops_at_first: bool,
 }
 
 /// A line that matches, or a binary entry that does.
@@ -102,7 +95,7 @@ impl Search {
         budget.spend_decoded(source.total_size()).map_err(|error| error.in_file(source.label()))?;
         let mut walk = Walk {
             search: self,
-            threads: job.thread_count(),
+            progress: &job.start(source.total_size()),
             budget: &budget,
             listener: &mut listener,
             was_stopped: false,
@@ -111,7 +104,7 @@ impl Search {
             source.problems().iter().try_for_each(|problem| walk.tell(Err(problem.clone())));
         match outcome.and_then(|()| walk.archive(source, &[], &[])) {
             Err(_) if walk.was_stopped => Ok(()),
-            outcome => outcome,
+            outcome => outcome.and_then(|()| source.require_unchanged(None)),
         }
     }
 
@@ -123,27 +116,30 @@ impl Search {
         budget: &Budget,
     ) -> Result<Found> {
         let entry = &archive.entries()[index];
-        let contents = if entry.size > IN_MEMORY {
-            archive.source(index)?
-        } else {
-            let mut bytes = Vec::new();
-            archive.read_onto(entry, buffers, &mut bytes)?;
-            Source::from_bytes(bytes)
-        };
+        let contents = contents_of(archive, index, buffers)?;
         if let Some(nested) = open_if_archive(archive, index, &contents, budget)? {
             return Ok(Found::Nested(nested));
         }
         let Some(bytes) = contents.as_bytes().filter(|_| entry.size <= IN_MEMORY) else {
             return Ok(self.examine_large(contents));
         };
-        let utf16 = encoding_rs::Encoding::for_bom(bytes)
-            .and_then(|(encoding, _)| text::decode_as(encoding, bytes).ok());
-        let mut lines = Vec::new();
-        self.scan(utf16.as_ref().map_or(bytes, |text| text.as_bytes()), |line, text| {
-            lines.push((line, text));
-            Ok(())
-        })?;
-        Ok(Found::Lines(lines))
+        let lines_of = |bytes: &[u8]| {
+            let mut lines = Vec::new();
+            self.scan(bytes, |line, text| {
+                lines.push((line, text));
+                Ok(())
+            })?;
+            Ok::<_, Error>(lines)
+        };
+        // The stored bytes come second, for a pattern that spells them out.
+        let is_text = encoding_rs::Encoding::for_bom(bytes).is_some() || !bytes.contains(&0);
+        if let Some(Cow::Owned(text)) = is_text.then(|| text::decode(bytes))
+            && let lines = lines_of(text.as_bytes())?
+            && !lines.is_empty()
+        {
+            return Ok(Found::Lines(lines));
+        }
+        lines_of(bytes).map(Found::Lines)
     }
 
     /// With too many hits, or an error after some, the entry is searched again in its turn.
@@ -155,71 +151,11 @@ impl Search {
         });
         if outcome.is_ok() { Found::Lines(lines) } else { Found::Large(contents) }
     }
-
-    fn scan(
-        &self,
-        mut stream: impl Read,
-        mut report: impl FnMut(Option<u64>, String) -> Result<()>,
-    ) -> Result<()> {
-        let (mut held, mut line, mut reported, mut is_binary) = (Vec::new(), 1, 0, None);
-        loop {
-            let is_last = stream.by_ref().take(BUFFER as u64).read_to_end(&mut held)? < BUFFER;
-            if is_binary.is_none() && held.starts_with("\u{FEFF}".as_bytes()) {
-                held.drain(..3);
-            }
-            let is_binary = *is_binary.get_or_insert_with(|| held.contains(&0));
-            let (end, keep_from) = match memchr::memrchr(b'\n', &held).filter(|_| !is_binary) {
-                _ if is_last => (held.len(), held.len()),
-                Some(newline) => (newline + 1, newline + 1),
-                None if held.len() < LONGEST_LINE => continue,
-                None => (held.len(), held.len() - OVERLAP),
-            };
-            let (stretch, mut counted, mut from) = (&held[..end], 0, 0);
-            while let Some(found) =
-                (from < end).then(|| self.regex.find_at(stretch, from)).flatten()
-            {
-                if is_binary {
-                    return report(None, String::new());
-                }
-                if found.start() == end && stretch.ends_with(b"\n") {
-                    break;
-                }
-                line += count_lines(&stretch[counted..found.start()]);
-                counted = found.start();
-                let start =
-                    memchr::memrchr(b'\n', &stretch[..counted]).map_or(0, |newline| newline + 1);
-                from = memchr::memchr(b'\n', &stretch[counted..])
-                    .map_or(end, |newline| counted + newline + 1);
-                if std::mem::replace(&mut reported, line) != line {
-                    report(Some(line), excerpt(&stretch[start..from], counted - start))?;
-                }
-                if self.stops_at_first {
-                    return Ok(());
-                }
-            }
-            if is_last {
-                return Ok(());
-            }
-            line += count_lines(&stretch[counted.min(keep_from)..keep_from]);
-            held.drain(..keep_from);
-        }
-    }
-}
-
-fn count_lines(bytes: &[u8]) -> u64 {
-    memchr::memchr_iter(b'\n', bytes).count() as u64
-}
-
-fn excerpt(line: &[u8], match_at: usize) -> String {
-    let start = if line.len() > EXCERPT { match_at.saturating_sub(EXCERPT / 4) } else { 0 };
-    String::from_utf8_lossy(&line[start..line.len().min(start + EXCERPT)])
-        .trim_end_matches(['\r', '\n'])
-        .into()
 }
 
 struct Walk<'a> {
     search: &'a Search,
-    threads: usize,
+    progress: &'a Progress,
     budget: &'a Budget,
     listener: &'a mut Listener<'a>,
     was_stopped: bool,
@@ -236,7 +172,7 @@ impl Walk<'_> {
         let (search, budget, entries) = (self.search, self.budget, archive.entries());
         let indexes: Vec<usize> = (0..entries.len()).collect();
         let batches = parallel::batches(&indexes, BUFFER as u64, |&at| entries[at].size);
-        let threads = self.threads.min(batches.len());
+        let threads = self.progress.threads.min(batches.len());
         let weighed = batches
             .into_iter()
             .map(|batch| Ok((batch, entries[batch[0]].size.clamp(BUFFER as u64, IN_MEMORY))));
@@ -248,10 +184,14 @@ impl Walk<'_> {
         };
         parallel::pipeline(threads, IN_MEMORY * threads as u64, weighed, examine, |results| {
             results.into_iter().try_for_each(|(at, found)| {
+                self.progress.advance(if way.is_empty() { entries[at].size } else { 0 })?;
                 let (name, positions) =
                     ([prefix, entries[at].path().as_bytes()].concat(), [way, &[at]].concat());
                 match found.and_then(|found| self.entry(found, &name, &positions)) {
-                    Err(error) if !self.was_stopped && error.kind() != ErrorKind::Limit => {
+                    Err(error)
+                        if !self.was_stopped
+                            && !matches!(error.kind(), ErrorKind::Limit | ErrorKind::Cancelled) =>
+                    {
                         self.tell(Err(archive.blame(&entries[at], error)))
                     }
                     outcome => outcome,

@@ -2,19 +2,14 @@
 
 pub(crate) mod disk_paths;
 pub(crate) mod output;
-
-use std::fs::File;
-use std::io::Write;
-use std::path::Path;
-use std::time::{Duration, UNIX_EPOCH};
+mod recursive;
+mod writing;
 
 use disk_paths::DiskPaths;
-use foldhash::{HashMap, HashMapExt};
-use output::Output;
+pub use recursive::RecursiveExtraction;
 
-use crate::archive::source::BUFFER;
-use crate::archive::{Archive, Buffers, Entry, Format, Kind, MODE, MTIME, Role, Value};
-use crate::base::{Error, Job, Result, parallel, platform};
+use crate::archive::{Archive, Entry, Format, Kind, Role, Value, Winner};
+use crate::base::{Error, Result};
 use crate::open::folder::manifest;
 use crate::open::folder::manifest::attributes_to_keep;
 
@@ -44,6 +39,7 @@ pub struct Extraction {
     /// The manifest, and the format's sidecar files.
     extras: Vec<(String, Vec<u8>)>,
     warnings: Vec<String>,
+    is_whole: bool,
     may_overwrite: bool,
 }
 
@@ -64,7 +60,10 @@ pub struct Extracted {
 impl Extraction {
     /// Every entry, and whatever else it takes to rebuild the archive.
     pub fn of_all(archive: &Archive) -> Self {
-        let mut disk = DiskPaths::new(archive.entries().len());
+        Self::of_all_among(archive, &mut DiskPaths::new(archive.entries().len()))
+    }
+
+    fn of_all_among(archive: &Archive, disk: &mut DiskPaths) -> Self {
         let sidecars = archive
             .native_format()
             .map(|format| format.handler().sidecars(archive))
@@ -73,8 +72,11 @@ impl Extraction {
             .into_iter()
             .map(|(name, contents)| (disk.claim("", &name.to_text(), false), contents))
             .collect();
-        let mut all =
-            Self { extras, ..Self::choose(archive, 0..archive.entries().len(), &mut disk) };
+        let mut all = Self {
+            extras,
+            is_whole: true,
+            ..Self::choose(archive, 0..archive.entries().len(), disk)
+        };
         all.empty_folders = archive
             .index()
             .folders
@@ -93,6 +95,9 @@ impl Extraction {
         indexes.iter().try_for_each(|&index| archive.entry(index).map(drop))?;
         let mut some =
             Self::choose(archive, indexes.iter().copied(), &mut DiskPaths::new(indexes.len()));
+        if some.files().next().is_none() && !indexes.is_empty() && some.warnings.is_empty() {
+            some.warnings.push("only markers were chosen, and they have no file".into());
+        }
         some.warnings
             .extend(indexes.iter().flat_map(|&index| data_left_behind(&archive.entries()[index])));
         Ok(some)
@@ -115,8 +120,10 @@ impl Extraction {
                 _ => {}
             }
         }
+        warnings.extend(renumbered_live_copies(archive, &paths));
         Self {
             archive: archive.clone(),
+            is_whole: false,
             paths,
             empty_folders: Vec::new(),
             extras: Vec::new(),
@@ -155,136 +162,6 @@ impl Extraction {
     pub fn files(&self) -> impl Iterator<Item = (usize, &str)> {
         self.paths.iter().enumerate().filter_map(|(index, path)| Some((index, path.as_deref()?)))
     }
-
-    /// Tells what [`write`](Self::write) would do, as far as that shows without reading contents.
-    pub fn rehearse(&self, folder: impl AsRef<Path>) -> Result<Extracted> {
-        let mut report = self.start_report()?;
-        for (index, path) in self.files() {
-            let (entry, path) = (&self.archive.entries()[index], folder.as_ref().join(path));
-            let is_blocked = !self.may_overwrite && path.symlink_metadata().is_ok();
-            let obstacle = entry
-                .problem()
-                .cloned()
-                .or_else(|| is_blocked.then(|| Error::exists_already().in_file(path.display())));
-            report.count(entry, obstacle.map_or(Ok(()), Err));
-        }
-        Ok(report)
-    }
-
-    /// Writes the files. An entry that fails leaves no file, and does not stop the others.
-    pub fn write(&self, folder: impl AsRef<Path>, job: &Job) -> Result<Extracted> {
-        let mut report = self.start_report()?;
-        let root = Output::create(folder.as_ref(), self.may_overwrite)?;
-        let (entries, progress) = (self.archive.entries(), job.start(self.size()));
-        let folders = self.by_folder();
-        let mut batches: Vec<(&str, &[(usize, &str)])> = Vec::new();
-        for (folder, files) in &folders {
-            batches.extend(
-                parallel::batches(files, 16 * BUFFER as u64, |(index, _)| entries[*index].size)
-                    .into_iter()
-                    .map(|batch| (*folder, batch)),
-            );
-        }
-        // Large entries go first, so that none is left to one thread at the end.
-        batches.sort_by_key(|(_, batch)| std::cmp::Reverse(entries[batch[0].0].size >> 22));
-        let outcomes =
-            parallel::map(progress.threads, &batches, |buffers: &mut Buffers, (folder, batch)| {
-                let (output, mut part) = (root.folder(folder), Extracted::default());
-                for &(index, name) in *batch {
-                    let entry = &entries[index];
-                    let output = output.as_ref().map_err(Error::clone);
-                    part.count(
-                        entry,
-                        output.and_then(|output| {
-                            self.write_entry(entry, output, name, buffers, &progress)
-                        }),
-                    );
-                }
-                part
-            });
-        job.check()?;
-        for mut part in outcomes {
-            (report.files, report.size) = (report.files + part.files, report.size + part.size);
-            report.failures.append(&mut part.failures);
-        }
-        report
-            .failures
-            .extend(self.empty_folders.iter().filter_map(|folder| root.folder(folder).err()));
-        report.failures.extend(
-            self.extras.iter().filter_map(|(path, contents)| root.write_path(path, contents).err()),
-        );
-        Ok(report)
-    }
-
-    fn size(&self) -> u64 {
-        let sound = self
-            .files()
-            .map(|(index, _)| &self.archive.entries()[index])
-            .filter(|entry| entry.problem().is_none());
-        sound.fold(0, |sum, entry| sum.saturating_add(entry.size))
-    }
-
-    fn start_report(&self) -> Result<Extracted> {
-        self.archive
-            .limits()
-            .allow_decoded(self.size())
-            .map_err(|error| error.in_file(self.archive.label()))?;
-        Ok(Extracted {
-            failures: self.archive.problems().to_vec(),
-            warnings: self.warnings.clone(),
-            ..Extracted::default()
-        })
-    }
-
-    /// Threads that make files in one folder wait for each other, so work is split by folder.
-    fn by_folder(&self) -> Vec<(&str, Vec<(usize, &str)>)> {
-        let (mut folders, mut positions) = (Vec::new(), HashMap::new());
-        for (index, path) in self.files() {
-            let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-            let at = *positions.entry(folder).or_insert_with(|| {
-                folders.push((folder, Vec::new()));
-                folders.len() - 1
-            });
-            folders[at].1.push((index, name));
-        }
-        folders
-    }
-
-    fn write_entry(
-        &self,
-        entry: &Entry,
-        output: &Output,
-        name: &str,
-        buffers: &mut Buffers,
-        progress: &crate::base::Progress,
-    ) -> Result<()> {
-        if entry.size <= BUFFER as u64 {
-            progress.advance(entry.size)?;
-            return self
-                .archive
-                .stream(entry, buffers, |bytes| {
-                    output.write(name, bytes, |file| restore_attributes(entry, file))
-                })
-                .map(drop);
-        }
-        output.write_stream(name, |mut file| {
-            self.archive.stream(entry, buffers, |bytes| {
-                progress.advance(bytes.len() as u64)?;
-                Ok(file.write_all(bytes)?)
-            })?;
-            restore_attributes(entry, file);
-            Ok(())
-        })
-    }
-}
-
-impl Extracted {
-    fn count(&mut self, entry: &Entry, outcome: Result<()>) {
-        match outcome {
-            Ok(()) => (self.files, self.size) = (self.files + 1, self.size + entry.size),
-            Err(error) => self.failures.push(error),
-        }
-    }
 }
 
 /// Warns of data that an entry has beside its contents, and that only a manifest would keep.
@@ -300,15 +177,25 @@ fn data_left_behind(entry: &Entry) -> impl Iterator<Item = String> {
     })
 }
 
-/// Some file systems refuse modes or times. The manifest has them in any case.
-fn restore_attributes(entry: &Entry, file: &File) {
-    if entry.attributes.integer(&MODE).is_some_and(|mode| mode & 0o100 != 0) {
-        let _ = platform::make_executable(file);
+/// The first copy of a repeated name gets it, and the others a number. Warns where that is not the
+/// copy that a reader of the archive finds.
+fn renumbered_live_copies(archive: &Archive, paths: &[Option<String>]) -> Vec<String> {
+    let (entries, mut warnings) = (archive.entries(), Vec::new());
+    let numbered = paths
+        .iter()
+        .enumerate()
+        .filter_map(|(at, path)| Some((at, path.as_ref().filter(|path| path.contains('~'))?)));
+    for (at, path) in numbered.filter(|_| archive.info().winner == Winner::Last) {
+        let (entry, name) = (&entries[at], entries[at].path());
+        let is_twin = |other: usize| paths[other].is_some() && entries[other].path() == name;
+        if archive.find(&*name) == Some(at)
+            && archive.lookup().earlier_alike(entries, at).is_some_and(is_twin)
+        {
+            warnings.push(format!(
+                "{} is there more than once, and the copy that loads is written as {path}",
+                entry.name
+            ));
+        }
     }
-    let seconds = entry.attributes.integer(&MTIME).and_then(|seconds| u64::try_from(seconds).ok());
-    if let Some(time) =
-        seconds.and_then(|seconds| UNIX_EPOCH.checked_add(Duration::from_secs(seconds)))
-    {
-        let _ = file.set_modified(time);
-    }
+    warnings
 }

@@ -24,6 +24,34 @@ impl Output {
         Ok(Self { handle, path: path.into(), may_overwrite })
     }
 
+    /// Fails if something stands in the way of [`create`](Self::create).
+    pub fn rehearse_create(path: &Path) -> Result<()> {
+        match path.ancestors().find(|above| above.symlink_metadata().is_ok()) {
+            Some(nearest) if !nearest.is_dir() => Err(in_the_way()).at_path(nearest),
+            _ => Ok(()),
+        }
+    }
+
+    /// Fails if something in `root` stands in the way of a file, or of a folder if `relative` ends in a slash.
+    pub fn rehearse_write(root: &Path, relative: &str, may_overwrite: bool) -> Result<()> {
+        let (folders, name) = relative.rsplit_once('/').unwrap_or(("", relative));
+        let mut path = root.to_path_buf();
+        for step in folders.split('/').filter(|step| !step.is_empty()) {
+            path.push(step);
+            if path.symlink_metadata().is_ok_and(|found| !found.is_dir()) {
+                return Err(in_the_way()).at_path(&path);
+            }
+        }
+        path.push(name);
+        match path.symlink_metadata().ok().filter(|_| !name.is_empty()) {
+            Some(_) if !may_overwrite => Err(Error::exists_already()).at_path(&path),
+            Some(found) if found.is_dir() => {
+                Err(io::Error::from(io::ErrorKind::IsADirectory)).at_path(&path)
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Opens or makes a folder below this one. `relative` comes from `DiskPaths`.
     pub fn folder(&self, relative: &str) -> Result<Self> {
         let mut below: Option<Self> = None;
@@ -48,10 +76,7 @@ impl Output {
             self.handle.open_dir_nofollow(name).or_else(|_| match self.handle.create_dir(name) {
                 // Another thread may have made it just now.
                 Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error.into()),
-                _ => self.handle.open_dir_nofollow(name).map_err(|_| {
-                    Error::refused("a file or a link is in the way of this folder")
-                        .advise("move it, or choose another output folder")
-                }),
+                _ => self.handle.open_dir_nofollow(name).map_err(|_| in_the_way()),
             });
         Ok(Self { handle: opened.at_path(&path)?, path, ..*self })
     }
@@ -107,4 +132,9 @@ impl Output {
     fn blame(&self, name: &str, error: Error) -> Error {
         error.in_file(self.path.join(name).display())
     }
+}
+
+fn in_the_way() -> Error {
+    Error::refused("a file or a link is in the way of this folder")
+        .advise("move it, or choose another output folder")
 }

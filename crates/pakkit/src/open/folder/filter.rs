@@ -74,7 +74,7 @@ impl Patterns {
         let mut builder = ignore::gitignore::GitignoreBuilder::new(".");
         builder.case_insensitive(true).map_err(bad)?.allow_unclosed_class(true);
         for line in lines.chain(more.iter().map(String::as_str)) {
-            builder.add_line(None, &with_forward_slashes(line.trim_start())).map_err(bad)?;
+            builder.add_line(None, &with_forward_slashes(without_padding(line))).map_err(bad)?;
         }
         builder.build().map(Self).map_err(bad)
     }
@@ -82,6 +82,12 @@ impl Patterns {
     fn matches(&self, name: &[u8], is_folder: bool) -> bool {
         !self.0.is_empty() && self.0.matched(platform::os_string(name), is_folder).is_ignore()
     }
+}
+
+/// Git would keep a closing tab, and the line would then match nothing.
+#[cfg(feature = "tools")]
+fn without_padding(line: &str) -> &str {
+    if line.ends_with("\\ ") { line.trim_start() } else { line.trim() }
 }
 
 /// Windows users write `maps\src`. A backslash stays an escape only before `#`, `!`, `[` or a space.

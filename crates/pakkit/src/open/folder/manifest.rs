@@ -5,8 +5,7 @@
 use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
-
-use foldhash::{HashMap, HashMapExt};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use crate::archive::source::read_text;
 use crate::archive::{
@@ -14,18 +13,21 @@ use crate::archive::{
 };
 use crate::base::name::{escape, is_unprintable};
 use crate::base::{AtPath, Error, Limits, Name, Remedy, Result};
-use crate::write::end_of_group;
 
 pub(crate) const FILE_NAME: &str = ".pakkit-manifest";
 const SIGNATURE: &str = "pakkit-manifest";
 const VERSION: &str = "1";
+/// The time that extraction gives the manifest, in the year 2000. While it has that, the folder has
+/// kept its times, so a file with another time than the listed one was changed, not just copied.
+pub(crate) const EXTRACTED: i64 = 946_684_800;
 
 #[derive(Default)]
 pub(super) struct Manifest {
     pub format: Option<Format>,
     pub attributes: Attributes,
+    pub has_kept_times: bool,
     /// Each entry, and its file's path below the folder. Only files have one.
-    records: Vec<(Entry, String)>,
+    pub records: Vec<(Entry, String)>,
 }
 
 /// The attributes that only a manifest can carry.
@@ -88,7 +90,9 @@ impl Manifest {
                 .advise("replace it with the file itself"))
             .at_path(&path);
         }
-        path.exists().then(|| Self::parse(&read_text(&path)?, limits).at_path(&path)).transpose()
+        let Ok(metadata) = path.metadata() else { return Ok(None) };
+        let has_kept_times = metadata.modified().ok() == system_time(EXTRACTED);
+        Ok(Some(Self { has_kept_times, ..Self::parse(&read_text(&path)?, limits).at_path(&path)? }))
     }
 
     fn parse(text: &str, limits: &Limits) -> Result<Self> {
@@ -162,52 +166,12 @@ impl Manifest {
         }
         Ok(())
     }
+}
 
-    /// Gives `files` their listed names, order and attributes. Unlisted files follow, or join the
-    /// group whose folder they are in. Also returns the listed paths that have no file.
-    pub fn arrange(self, files: Vec<Entry>) -> (Vec<Entry>, Vec<String>) {
-        let mut is_listed = vec![false; files.len()];
-        let (mut entries, mut missing) = (Vec::with_capacity(self.records.len()), Vec::new());
-        let mut groups = HashMap::new();
-        let mut finder = Finder::new(&files);
-        for (mut entry, path) in self.records {
-            if let Some(group) = &entry.group {
-                let folder =
-                    path.rsplit_once('/').map_or(group.as_bytes(), |(folder, _)| folder.as_bytes());
-                groups.insert(folder.to_vec(), group.clone());
-            }
-            let on_disk = if entry.kind == Kind::Folder {
-                crate::base::name::without_root(entry.name.as_bytes())
-            } else {
-                path.as_bytes()
-            };
-            let found = finder.find(on_disk);
-            found.iter().for_each(|&at| is_listed[at] = true);
-            match (entry.kind, found) {
-                (Kind::File, Some(at)) => {
-                    let file = &files[at];
-                    (entry.size, entry.place, entry.state) =
-                        (file.size, file.place.clone(), file.state);
-                }
-                (Kind::File, None) => {
-                    missing.push(path);
-                    continue;
-                }
-                _ => {}
-            }
-            entries.push(entry);
-        }
-        for (mut file, _) in files.into_iter().zip(is_listed).filter(|(_, is_listed)| !is_listed) {
-            let name = file.name.as_bytes();
-            if let Some(slash) = name.iter().rposition(|byte| *byte == b'/')
-                && let Some(group) = groups.get(&name[..slash]).filter(|_| file.kind == Kind::File)
-            {
-                (file.name, file.group) = (name[slash + 1..].into(), Some(group.clone()));
-            }
-            entries.insert(end_of_group(&entries, &file).unwrap_or(entries.len()), file);
-        }
-        (entries, missing)
-    }
+/// The time that lies this many seconds from 1970.
+pub(crate) fn system_time(seconds: i64) -> Option<SystemTime> {
+    let span = Duration::from_secs(seconds.unsigned_abs());
+    if seconds < 0 { UNIX_EPOCH.checked_sub(span) } else { UNIX_EPOCH.checked_add(span) }
 }
 
 static LOOSE_ATTRIBUTES: [&Attribute; 3] = [&MTIME, &MODE, &LINK];
@@ -230,35 +194,9 @@ fn assign(
 fn checked_path(field: &str) -> Result<String> {
     let path =
         String::from_utf8_lossy(Name::unescape(field.as_bytes()).as_bytes()).replace('\\', "/");
+    let path = path.split('/').filter(|step| *step != ".").collect::<Vec<_>>().join("/");
     if path.split('/').any(|step| matches!(step, "" | "..") || step.contains(':')) {
         return Err(Error::damaged(format!("the path \"{path}\" does not lie inside the folder")));
     }
     Ok(path)
-}
-
-/// Finds a file by path, in another letter case if need be: Windows and macOS merge folders whose
-/// names differ only in case.
-struct Finder<'a> {
-    sorted: &'a [Entry],
-    folded: Option<HashMap<String, usize>>,
-}
-
-impl<'a> Finder<'a> {
-    fn new(sorted: &'a [Entry]) -> Self {
-        Self { sorted, folded: None }
-    }
-
-    fn find(&mut self, path: &[u8]) -> Option<usize> {
-        if path.is_empty() {
-            return None;
-        }
-        let fold = |path: &[u8]| String::from_utf8_lossy(path).to_lowercase();
-        self.sorted.binary_search_by(|file| file.name.as_bytes().cmp(path)).ok().or_else(|| {
-            let files = self.sorted.iter().enumerate();
-            let folded = self.folded.get_or_insert_with(|| {
-                files.map(|(at, file)| (fold(file.name.as_bytes()), at)).collect()
-            });
-            folded.get(&fold(path)).copied()
-        })
-    }
 }

@@ -1,5 +1,6 @@
 //! A folder on disk, read as an archive.
 
+mod arrange;
 pub(crate) mod filter;
 pub(crate) mod manifest;
 mod walk;

@@ -9,13 +9,17 @@
 //! markers, so order, repeated names and empty lumps all matter. `\` in a name is no separator.
 //! Maps and marker ranges become groups: folders for display and extraction only.
 
-use std::sync::Arc;
+mod arrange;
+mod groups;
+mod lzss;
+
+pub(crate) use groups::map_len;
 
 use crate::archive::writer::{Outline, Review, Rules, Sink, Unframed, Writer};
 use crate::archive::{
-    Archive, Attribute, Domain, Entry, Handler, Index, Info, Kind, Probe, Source, Winner,
+    Archive, Attribute, Domain, Entry, Handler, Index, Info, Probe, Source, Winner,
 };
-use crate::base::{Fields, Match, Name, PutFields, Result};
+use crate::base::{Fields, Match, PutFields, Remedy, Result};
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&DoomWad];
 
@@ -23,7 +27,7 @@ pub(super) const HEADER_LEN: u64 = 12;
 const RECORD_LEN: usize = 16;
 
 static WAD_KIND: Attribute =
-    Attribute::new("wad.kind", Domain::OneOf(&["PWAD", "IWAD"])).usually("PWAD");
+    Attribute::new("wad.kind", Domain::OneOf(&["PWAD", "IWAD"])).usually("PWAD").tied_to_whole();
 
 static INFO: Info = Info {
     id: "doom-wad",
@@ -35,24 +39,6 @@ static INFO: Info = Info {
     archive_attributes: &[&WAD_KIND],
     entry_attributes: &[],
 };
-
-const MAP_LUMPS: [&str; 12] = [
-    "THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES", "SEGS", "SSECTORS", "NODES", "SECTORS", "REJECT",
-    "BLOCKMAP", "BEHAVIOR", "SCRIPTS",
-];
-
-/// The group for the lumps between `X_START` and `X_END`. Either spelling of X closes the other.
-const RANGES: [(&[&str], &str); 9] = [
-    (&["S", "SS"], "sprites"),
-    (&["F", "FF"], "flats"),
-    (&["P", "PP"], "patches"),
-    (&["C"], "colormaps"),
-    (&["A"], "acs"),
-    (&["TX"], "textures"),
-    (&["V"], "voices"),
-    (&["HI"], "hires"),
-    (&["VX"], "voxels"),
-];
 
 struct DoomWad;
 
@@ -90,87 +76,28 @@ impl Handler for DoomWad {
         let header = source.read("the header", 0, HEADER_LEN)?;
         let (count, offset) = directory(&header)?;
         index.attributes.set(&WAD_KIND, WAD_KIND.parse(&header[..4])?);
+        index.lay_out(HEADER_LEN, offset, count * RECORD_LEN as u64);
+        let mut offsets = Vec::new();
         index.read_table(offset, count, RECORD_LEN, |mut fields| {
             let (offset, size) = (fields.wide_u32()?, fields.wide_u32()?);
+            offsets.push(offset);
             Ok(Entry::plain(fields.name(8)?, offset, size))
         })?;
-        group_ranges(&mut index.entries);
-        group_maps(&mut index.entries);
+        lzss::mark_compressed(&mut index.entries, &offsets, [offset, source.len()]);
+        groups::assign(&mut index.entries);
         Ok(())
+    }
+
+    fn has_groups(&self) -> bool {
+        true
+    }
+
+    fn unit_len(&self, entries: &[Entry]) -> Option<usize> {
+        map_len(entries)
     }
 
     fn writer(&self) -> Option<&dyn Writer> {
         Some(self)
-    }
-}
-
-fn is_named(entry: &Entry, name: &str) -> bool {
-    entry.name.as_bytes().eq_ignore_ascii_case(name.as_bytes())
-}
-
-fn mark_if_empty(entry: &mut Entry) {
-    if entry.size == 0 {
-        entry.kind = Kind::Marker;
-    }
-}
-
-fn group_ranges(entries: &mut [Entry]) {
-    let mut open: Option<Arc<Name>> = None;
-    for entry in entries {
-        entry.group = open.clone();
-        let name = entry.name.as_str().unwrap_or_default().to_ascii_uppercase();
-        let Some((prefix, edge @ ("START" | "END"))) = name.rsplit_once('_') else { continue };
-        mark_if_empty(entry);
-        let Some(&(_, group)) = RANGES.iter().find(|(prefixes, _)| prefixes.contains(&prefix))
-        else {
-            continue;
-        };
-        if edge == "START" {
-            open = Some(Arc::new(group.into()));
-            entry.group = open.clone();
-        } else {
-            open.take_if(|open| open.as_bytes() == group.as_bytes());
-        }
-    }
-}
-
-/// How many lumps belong to the map whose label is the first of `lumps`, the label included.
-/// A map is spotted by what follows the label, since the label may be anything.
-pub(crate) fn map_len(lumps: &[Entry]) -> Option<usize> {
-    let (label, rest) = lumps.split_first()?;
-    let is_map_lump = |lump: &Entry| MAP_LUMPS.iter().any(|name| is_named(lump, name));
-    let (first, others) = rest.split_first().filter(|_| !is_map_lump(label))?;
-    if is_named(first, "THINGS") {
-        return Some(
-            2 + others
-                .iter()
-                .take_while(|lump| is_map_lump(lump) && !is_named(lump, "THINGS"))
-                .count(),
-        );
-    }
-    let udmf = is_named(first, "TEXTMAP").then_some(others)?;
-    let end = udmf
-        .iter()
-        .take_while(|lump| !is_named(lump, "TEXTMAP"))
-        .position(|lump| is_named(lump, "ENDMAP"));
-    Some(end.map_or(2, |end| end + 3))
-}
-
-fn group_maps(entries: &mut [Entry]) {
-    let mut at = 0;
-    while at < entries.len() {
-        let Some(len) = map_len(&entries[at..]) else {
-            at += 1;
-            continue;
-        };
-        let label = Arc::new(entries[at].name.clone());
-        for (step, lump) in entries[at..at + len].iter_mut().enumerate() {
-            lump.group = Some(label.clone());
-            if step == 0 || is_named(lump, "ENDMAP") {
-                mark_if_empty(lump);
-            }
-        }
-        at += len;
     }
 }
 
@@ -180,8 +107,16 @@ impl Writer for DoomWad {
     }
 
     fn prepare(&self, outline: &mut Outline, review: &mut Review) {
-        for entry in outline.entries.iter().filter(|entry| !entry.established) {
-            if entry.name.as_bytes().iter().any(u8::is_ascii_lowercase) {
+        arrange::arrange(outline, review);
+        for entry in outline.entries.iter().filter(|entry| !entry.established || entry.is_added) {
+            if outline.head_of(entry, 4) == b"\x89PNG" {
+                let advice = Remedy::Action("import");
+                review.warning(
+                    &entry.name,
+                    format!("only some ports read a PNG in a WAD; {advice} converts it"),
+                );
+            }
+            if !entry.established && entry.name.as_bytes().iter().any(u8::is_ascii_lowercase) {
                 review.warning(&entry.name, "the original Doom finds only upper-case names");
             }
         }
