@@ -69,6 +69,7 @@ impl Handler for TextureWad {
 
     fn index(&self, source: &Source, index: &mut Index) -> Result<()> {
         let (count, offset) = directory(&source.read("the header", 0, HEADER_LEN)?)?;
+        index.lay_out(HEADER_LEN, offset, count * RECORD_LEN as u64);
         index.read_table(offset, count, RECORD_LEN, |mut fields| {
             let (offset, size, full_size) = (fields.wide_u32()?, fields.u32()?, fields.u32()?);
             let [lump_type, compression, _, _] = fields.array()?;

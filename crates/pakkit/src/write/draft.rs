@@ -261,7 +261,7 @@ impl Draft {
         let old = self.entries[at].path().into_owned();
         self.entries[at] = Entry { established: false, ..wanted };
         self.tables = None;
-        if self.format.info().has_folders && self.entries.iter().any(|other| other.name == old) {
+        if self.entries.iter().any(|other| *other.path() == old) {
             self.review.warning(&old, "another entry still has this name, and will load under it");
         }
         Ok(())

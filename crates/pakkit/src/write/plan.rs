@@ -145,8 +145,8 @@ impl Plan {
         save::Target::for_new_file(self, path.as_ref()).map(drop)
     }
 
-    /// Does all that [`save_as`](Self::save_as) a path, or else [`save`](Self::save), would, but into a
-    /// nameless file, so that it fails where they would and changes nothing.
+    /// Fails where [`save_as`](Self::save_as) a path, or else [`save`](Self::save), would, and changes
+    /// nothing. It may take as long as they do.
     pub fn rehearse(&self, path: Option<&Path>, job: &Job) -> Result<()> {
         match path {
             Some(path) => save::rehearse(self, &save::Target::for_new_file(self, path)?, job),

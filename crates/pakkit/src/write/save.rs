@@ -9,10 +9,10 @@ use super::outside::Outside;
 use crate::archive::parts::find_on_disk;
 use crate::archive::writer::Sink;
 use crate::archive::writer::sink::{Settings, Written};
-use crate::archive::{Archive, Entry, Index, Origin, Source, Stamp, changed_before_save};
+use crate::archive::{Archive, Entry, Index, Origin, Place, Source, Stamp, changed_before_save};
 use crate::base::platform::folder_of;
 use crate::base::temporary::{Temporary, uninterrupted};
-use crate::base::{AtPath, Error, Job, Name, Result, address, platform};
+use crate::base::{AtPath, Error, ErrorKind, Job, Name, Result, address, platform};
 
 /// What a save wrote.
 #[derive(Clone, Debug)]
@@ -97,7 +97,19 @@ pub(super) fn to_file(plan: &Plan, target: &Target, job: &Job) -> Result<Saved> 
 pub(super) fn rehearse(plan: &Plan, target: &Target, job: &Job) -> Result<()> {
     let run = || {
         target.old_file()?;
-        fill(plan, &tempfile::tempfile_in(folder_of(&target.path))?, target, job).map(drop)
+        let (file, entries) = (tempfile::tempfile_in(folder_of(&target.path))?, plan.archive.entries());
+        if !entries.iter().all(|entry| matches!(entry.place, Place::Disk(_) | Place::Empty)) {
+            return fill(plan, &file, target, job).map(drop);
+        }
+        // Loose files have no checksum or codec to fail on, so gigabytes of them need not be packed:
+        // each is opened, and the writer runs up to its first contents.
+        (0..entries.len()).try_for_each(|at| plan.archive.reader(at).map(drop))?;
+        let stopped = Job::new();
+        stopped.cancel();
+        match fill(plan, &file, target, &stopped) {
+            Err(error) if error.kind() != ErrorKind::Cancelled => Err(error),
+            _ => Ok(()),
+        }
     };
     run().map_err(|error| error.in_file(&target.label))
 }

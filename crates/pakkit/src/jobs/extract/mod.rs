@@ -6,6 +6,7 @@ mod recursive;
 mod writing;
 
 use disk_paths::DiskPaths;
+use foldhash::{HashSet, HashSetExt};
 pub use recursive::RecursiveExtraction;
 
 use crate::archive::{Archive, Entry, Format, Kind, Role, Value, Winner};
@@ -180,15 +181,15 @@ fn data_left_behind(entry: &Entry) -> impl Iterator<Item = String> {
 /// The first copy of a repeated name gets it, and the others a number. Warns where that is not the
 /// copy that a reader of the archive finds.
 fn renumbered_live_copies(archive: &Archive, paths: &[Option<String>]) -> Vec<String> {
-    let (entries, mut warnings) = (archive.entries(), Vec::new());
-    let numbered = paths
-        .iter()
-        .enumerate()
-        .filter_map(|(at, path)| Some((at, path.as_ref().filter(|path| path.contains('~'))?)));
-    for (at, path) in numbered.filter(|_| archive.info().winner == Winner::Last) {
-        let (entry, name) = (&entries[at], entries[at].path());
-        let is_twin = |other: usize| paths[other].is_some() && entries[other].path() == name;
-        if archive.find(&*name) == Some(at)
+    let is_numbered = |path: &&String| path.contains('~');
+    if archive.info().winner != Winner::Last || !paths.iter().flatten().any(|path| is_numbered(&path)) {
+        return Vec::new();
+    }
+    let (entries, mut seen, mut warnings) = (archive.entries(), HashSet::new(), Vec::new());
+    for (at, entry) in entries.iter().enumerate().rev() {
+        let is_twin = |other: usize| paths[other].is_some() && entries[other].path() == entry.path();
+        if seen.insert(entry.path())
+            && let Some(path) = paths[at].as_ref().filter(is_numbered)
             && archive.lookup().earlier_alike(entries, at).is_some_and(is_twin)
         {
             warnings.push(format!(
@@ -197,5 +198,6 @@ fn renumbered_live_copies(archive: &Archive, paths: &[Option<String>]) -> Vec<St
             ));
         }
     }
+    warnings.reverse();
     warnings
 }
