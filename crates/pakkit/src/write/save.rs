@@ -97,7 +97,8 @@ pub(super) fn to_file(plan: &Plan, target: &Target, job: &Job) -> Result<Saved> 
 pub(super) fn rehearse(plan: &Plan, target: &Target, job: &Job) -> Result<()> {
     let run = || {
         target.old_file()?;
-        let (file, entries) = (tempfile::tempfile_in(folder_of(&target.path))?, plan.archive.entries());
+        let (file, entries) =
+            (tempfile::tempfile_in(folder_of(&target.path))?, plan.archive.entries());
         if !entries.iter().all(|entry| matches!(entry.place, Place::Disk(_) | Place::Empty)) {
             return fill(plan, &file, target, job).map(drop);
         }

@@ -182,12 +182,15 @@ fn data_left_behind(entry: &Entry) -> impl Iterator<Item = String> {
 /// copy that a reader of the archive finds.
 fn renumbered_live_copies(archive: &Archive, paths: &[Option<String>]) -> Vec<String> {
     let is_numbered = |path: &&String| path.contains('~');
-    if archive.info().winner != Winner::Last || !paths.iter().flatten().any(|path| is_numbered(&path)) {
+    if archive.info().winner != Winner::Last
+        || !paths.iter().flatten().any(|path| is_numbered(&path))
+    {
         return Vec::new();
     }
     let (entries, mut seen, mut warnings) = (archive.entries(), HashSet::new(), Vec::new());
     for (at, entry) in entries.iter().enumerate().rev() {
-        let is_twin = |other: usize| paths[other].is_some() && entries[other].path() == entry.path();
+        let is_twin =
+            |other: usize| paths[other].is_some() && entries[other].path() == entry.path();
         if seen.insert(entry.path())
             && let Some(path) = paths[at].as_ref().filter(is_numbered)
             && archive.lookup().earlier_alike(entries, at).is_some_and(is_twin)
