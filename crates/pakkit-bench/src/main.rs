@@ -3,6 +3,7 @@
 mod bench;
 mod chart;
 mod packs;
+mod rebuilding;
 mod runtime;
 mod scaling;
 mod tools;
@@ -20,9 +21,10 @@ const TABLE_HEAD: &str =
 
 type Group = (&'static str, fn(&mut Bench) -> Result<()>);
 
-const GROUPS: [Group; 8] = [
+const GROUPS: &[Group] = &[
     ("stored", packs::stored),
     ("deflated", packs::deflated),
+    ("rebuild", rebuilding::run_all),
     ("append", packs::append),
     ("runtime", runtime::run),
     ("conflicts", tools::conflicts),
@@ -35,7 +37,7 @@ const GROUPS: [Group; 8] = [
 #[derive(Parser)]
 struct Arguments {
     /// The groups of rows to measure [default: all]
-    #[arg(value_parser = GROUPS.map(|(name, _)| name))]
+    #[arg(value_parser = GROUPS.iter().map(|(name, _)| *name).collect::<Vec<_>>())]
     groups: Vec<String>,
     /// Interleaved rounds for each row
     #[arg(long, default_value_t = 5)]
@@ -51,7 +53,7 @@ struct Arguments {
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let mut bench = Bench::new(&arguments.scratch, arguments.rounds)?;
-    for (name, run) in GROUPS {
+    for &(name, run) in GROUPS {
         if arguments.groups.is_empty() || arguments.groups.iter().any(|group| group == name) {
             println!("\n### `{name}`\n\n{TABLE_HEAD}");
             run(&mut bench)?;
