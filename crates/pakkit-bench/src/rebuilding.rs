@@ -20,7 +20,13 @@ pub fn run_all(bench: &mut Bench) -> Result<()> {
     ])?;
     bench.time("Rebuild a PK3 after one change, real", times[0], "zip -ru", times[1], Some(0.6));
     let watched = from_save_to_pack(bench)?;
-    bench.time("From a saved file to that PK3, `--watch`", watched, "`--update`", times[0], Some(1.5));
+    bench.time(
+        "From a saved file to that PK3, `--watch`",
+        watched,
+        "`--update`",
+        times[0],
+        Some(1.5),
+    );
     ["ours.pk3", "theirs.pk3", CHANGING].iter().for_each(|file| remove(&bench.path(file)));
     Ok(())
 }
