@@ -40,8 +40,8 @@ pub struct Context {
     pub out: BufWriter<Silenceable>,
     pub limits: Limits,
     has_colour: bool,
-    follows_links: bool,
-    threads: usize,
+    pub follows_links: bool,
+    pub threads: usize,
 }
 
 impl Context {

@@ -6,7 +6,7 @@ use pakkit_web::{Server, Settings};
 use super::source::SourceFlags;
 use crate::context::Context;
 use crate::output::{self, Outcome, Status};
-use crate::units;
+use crate::{signals, units};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -62,7 +62,8 @@ impl Browse {
             palette: self.palette,
             opener: context.opener(),
             source_opener: self.flags.opener(context),
-            job: context.job(),
+            threads: context.threads,
+            follows_links: context.follows_links,
             port: self.port.unwrap_or(0),
             is_read_only: self.read_only,
             max_upload: self.max_upload,
@@ -78,6 +79,10 @@ impl Browse {
         if !self.no_open && open::that_detached(&url).is_err() {
             output::warning("no browser could be started; open the address yourself");
         }
+        let has_unsaved_changes = server.unsaved_check();
+        signals::warn_first(move || {
+            has_unsaved_changes().then_some("the page has unsaved changes")
+        });
         output::note("the page works until you press Ctrl-C here");
         server.run().map_err(|error| format!("the server stopped: {error}"))?;
         Ok(Status::Done)

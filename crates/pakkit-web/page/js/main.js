@@ -2,63 +2,83 @@
 
 import { get } from "./base/api.js";
 import { button, fill, h, placeholder } from "./base/dom.js";
-import { changesBar } from "./editing/changes.js";
-import { FilesView } from "./files/view.js";
-import { header } from "./shell/header.js";
 import { complain, tell } from "./base/messages.js";
-import { picker } from "./places/picker.js";
-import { REPORTS } from "./reports/all.js";
-import { current, link, refresh, remember, samePlace } from "./base/route.js";
-import { listenForShortcuts } from "./shell/shortcuts.js";
+import { current, link, noteTab, onRefresh, refresh, remember, samePlace } from "./base/route.js";
 import { placeName } from "./base/words.js";
+import { changesBar, isUnsaved } from "./editing/changes.js";
+import { FilesView } from "./files/view.js";
+import { picker } from "./places/picker.js";
+import { readAs } from "./places/read-as.js";
+import { REPORTS } from "./reports/all.js";
+import { header } from "./shell/header.js";
+import { listenForShortcuts } from "./shell/shortcuts.js";
+import { filled, keepPlace, survey, watch } from "./shell/watch.js";
 
 /** @import { Route } from "./base/route.js" */
-/** @import { Place, Session, Source, Summary } from "./base/types.js" */
+/** @import { Session, Source, Summary } from "./base/types.js" */
 
 const region = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {{session?: Session, source?: Source, files?: FilesView}} */
+/** @type {{session?: Session, source?: Source, files?: FilesView, state?: string}} */
 let shown = {};
 let newest = 0;
 
 /**
- * @param {Place} place
+ * @param {Summary} summary
  * @param {Session} session
- * @returns {Promise<Source>}
+ * @returns {Source}
  */
-async function open(place, session) {
-  /** @type {Summary} */
-  const summary = await get("source", { place });
-  const canEdit = !session.read_only && !summary.locked;
-  return { ...summary, place, session, canEdit, scope: { place, revision: summary.revision } };
+function sourceOf(summary, session) {
+  const { place, revision, locked } = summary;
+  return { ...summary, session, canEdit: !session.read_only && !locked, scope: { place, revision } };
 }
 
-/** @param {boolean} mayKeepSource Whether the open source is known to be up to date. */
-async function render(mayKeepSource) {
+/** @param {"move" | "refresh" | "disk"} cause The user moved, or the same screen is shown anew. */
+async function render(cause) {
   const own = ++newest;
   /** @type {typeof shown} */
-  let next = {};
+  const next = {};
   /** @type {HTMLElement} */
   let screen;
   region("main").ariaBusy = "true";
   try {
-    next = mayKeepSource && samePlace(shown.source?.place, current().place) ? shown : {};
-    const session = (next.session ??= /** @type {Session} */ (await get("session")));
+    const staysInSource = cause === "move" && samePlace(shown.source?.place, current().place);
+    const session = (next.session = (staysInSource && shown.session) || (await get("session")));
     if (!location.hash) remember({ pick: "", ...startOf(session) });
-    const { place, pick } = current();
-    if (place) next.source ??= await open(place, session);
-    screen = await (next.source ? sourceScreen(next, next.source) : picker(pick ?? "", session));
+    const route = current();
+    const { summary, failure, state } = await survey(route);
+    if (own !== newest) return;
+    next.state = state;
+    if (failure) throw failure;
+    if (staysInSource && state === shown.state) Object.assign(next, shown);
+    else if (summary) next.source = sourceOf(summary, session);
+    if (route.place?.inside) remember({ place: { ...route.place, inside: summary?.place.inside } });
+    noteTab();
+    screen = await (next.source ? sourceScreen(next, next.source) : picker(route.pick ?? "", session));
+    if (cause === "disk") await filled(screen);
   } catch (/** @type {any} */ error) {
-    const back = h("a", { class: "button", href: link({ pick: "" }) }, "Pick another file");
-    screen = placeholder(
-      "warning",
-      "This cannot be opened",
-      error.message,
-      button("Try again", refresh),
-      back,
-    );
+    screen = failureScreen(error, next.session);
   }
-  if (own === newest) show(next, screen);
+  if (own !== newest) return;
+  const restorePlace = cause === "move" ? undefined : keepPlace(region("main"));
+  show(next, screen);
+  restorePlace?.();
+}
+
+/**
+ * @param {Error} error
+ * @param {Session} [session]
+ */
+function failureScreen(error, session) {
+  const { place } = current();
+  return placeholder(
+    "warning",
+    "This cannot be opened",
+    error.message,
+    button("Try again", refresh),
+    session && place && !place.game && button("Read as…", () => readAs(place, session)),
+    h("a", { class: "button", href: link({ pick: "" }) }, "Pick another file"),
+  );
 }
 
 /**
@@ -91,7 +111,7 @@ async function sourceScreen(state, source) {
  */
 function show(state, screen) {
   const { session, source } = (shown = state);
-  const mark = source && (source.new || source.changes.length > 0) ? "• " : "";
+  const mark = source && isUnsaved(source) ? "• " : "";
   document.title = source ? `${mark}${placeName(source.place, source.session)} – pakkit` : "pakkit";
   fill(region("header"), header(current(), session, source));
   fill(region("changes"), session && changesBar(session, source));
@@ -102,8 +122,8 @@ function show(state, screen) {
   }
 }
 
-addEventListener("hashchange", () => render(true));
-addEventListener("outdated", () => render(false));
+addEventListener("hashchange", () => render("move"));
+onRefresh(() => render("refresh"));
 addEventListener("unhandledrejection", ({ reason: error }) => {
   if (error?.reason === "stale") tell("The entries had changed, so they are shown afresh.");
   else complain(error?.message ?? `${error}`);
@@ -114,4 +134,8 @@ addEventListener("beforeunload", (event) => {
 // A file that misses the table must not replace the page.
 for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
 listenForShortcuts(() => shown.source);
-render(false);
+render("refresh");
+watch(
+  () => (region("main").ariaBusy ? undefined : (shown.state ?? "unknown")),
+  () => render("disk"),
+);

@@ -10,6 +10,9 @@ use serde::Serialize;
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
+/// More than anybody reads.
+pub const MOST_NOTICES: usize = 1000;
+
 /// Why the server could not start, or could not answer.
 #[derive(Debug, Serialize)]
 pub struct Failure {
@@ -18,6 +21,9 @@ pub struct Failure {
     pub(crate) reason: Reason,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notices: Vec<Notice>,
+    /// How many there are, of which `notices` are the gravest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    notice_count: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -36,12 +42,16 @@ pub(crate) enum Reason {
     Exists,
     /// The save needs consent to drop something.
     Loss,
+    /// The save goes ahead once the user has seen its warnings.
+    Warning,
+    /// Another program changed an entry that a staged change overwrites.
+    Clash,
     Refused,
 }
 
 impl Failure {
     pub(crate) fn new(reason: Reason, message: impl Into<String>) -> Self {
-        Self { message: message.into(), reason, notices: Vec::new() }
+        Self { message: message.into(), reason, notices: Vec::new(), notice_count: None }
     }
 
     pub(crate) fn refused(message: impl Into<String>) -> Self {
@@ -49,7 +59,8 @@ impl Failure {
     }
 
     pub(crate) fn with_notices(self, notices: &[Notice]) -> Self {
-        Self { notices: notices.into(), ..self }
+        let gravest = notices.iter().take(MOST_NOTICES).cloned().collect();
+        Self { notices: gravest, notice_count: Some(notices.len()), ..self }
     }
 }
 
@@ -91,7 +102,12 @@ impl IntoResponse for Failure {
             Reason::Forbidden => StatusCode::FORBIDDEN,
             Reason::NotFound => StatusCode::NOT_FOUND,
             Reason::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            Reason::Stale | Reason::Changed | Reason::Exists | Reason::Loss => StatusCode::CONFLICT,
+            Reason::Stale
+            | Reason::Changed
+            | Reason::Exists
+            | Reason::Loss
+            | Reason::Warning
+            | Reason::Clash => StatusCode::CONFLICT,
             Reason::UnknownFormat | Reason::Refused => StatusCode::UNPROCESSABLE_ENTITY,
         };
         (status, Json(self)).into_response()

@@ -8,7 +8,7 @@ pub mod wording;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use failure::Failure;
+pub use failure::{Failure, MOST_NOTICES};
 pub(crate) use failure::{Reason, Result};
 #[cfg(test)]
 pub use place::System;

@@ -29,6 +29,16 @@ pub struct Place {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub layer: Option<String>,
+    /// Reads the file at `path` as this format, instead of telling by content.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub format: Option<String>,
+    /// Also lists the deleted entries of formats that keep them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub deleted: bool,
+    /// Leaves out the staged changes of the innermost pack.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unedited: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -89,7 +99,7 @@ impl Place {
     }
 
     /// The root and the place for what a user typed, such as `mods/outer.pk3::maps/e1.wad`.
-    pub fn from_address(address: &Path) -> Result<(Root, Self)> {
+    pub fn from_address(address: &Path, follows_links: bool) -> Result<(Root, Self)> {
         let text = address.to_string_lossy();
         let mut cuts = text.match_indices("::").map(|(at, _)| at).collect::<Vec<_>>().into_iter();
         let (path, inside) = match cuts.rfind(|&at| Path::new(&text[..at]).exists()) {
@@ -103,7 +113,7 @@ impl Place {
             (Some(folder), Some(name)) if !real.is_dir() => (folder, root::to_text(name)),
             _ => (&*real, String::new()),
         };
-        Ok((Root::new(folder)?, Self { inside, ..Self::at(name) }))
+        Ok((Root::new(folder, follows_links)?, Self { inside, ..Self::at(name) }))
     }
 
     /// The place around a nested one, and the entry that leads from there to here.
@@ -112,12 +122,9 @@ impl Place {
         Some((Self { inside: outer.into(), ..self.clone() }, last))
     }
 
-    /// Whether this is a layer or a nested archive of `outer`, at any depth.
-    pub fn lies_within(&self, outer: &Self) -> bool {
-        self != outer
-            && (&self.path, &self.game, self.shallow) == (&outer.path, &outer.game, outer.shallow)
-            && (self.layer == outer.layer || (outer.layer.is_none() && outer.inside.is_empty()))
-            && self.inside.starts_with(&outer.inside)
+    /// The file, folder or game that all the rest lies in.
+    pub fn outermost(&self) -> Self {
+        Self { inside: Vec::new(), unedited: false, ..self.clone() }
     }
 
     /// Whether this is a folder on disk, given that it is no archive.

@@ -2,43 +2,60 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use pakkit::{Name, printable};
+use pakkit::{Name, Opener, printable};
 
 use super::{Failure, Reason, Result};
 
-pub struct Root(PathBuf);
+/// How many folders deep the links to a game's packs are looked for.
+const LINK_DEPTH: usize = 4;
+
+pub struct Root {
+    path: PathBuf,
+    /// Links under it may lead out for reading, but never for writing.
+    pub follows_links: bool,
+}
 
 impl Root {
-    pub fn new(folder: &Path) -> Result<Self> {
-        real_path(folder).map(Self)
+    pub fn new(folder: &Path, follows_links: bool) -> Result<Self> {
+        Ok(Self { path: real_path(folder)?, follows_links })
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
-    /// The real path of something that exists under the root.
+    /// The real path of something that exists under the root, to be read.
     pub fn existing(&self, relative: &str) -> Result<PathBuf> {
-        let real = real_path(&self.0.join(self.downward(relative)?))?;
-        if real.starts_with(&self.0) { Ok(real) } else { Err(self.outside(relative)) }
+        let real = real_path(&self.path.join(self.downward(relative)?))?;
+        if self.follows_links { Ok(real) } else { self.require_within(real, relative) }
+    }
+
+    fn require_within(&self, real: PathBuf, relative: &str) -> Result<PathBuf> {
+        if real.starts_with(&self.path) { Ok(real) } else { Err(self.outside(relative)) }
+    }
+
+    /// Lets `opener` read what is at the real `path` and where the links in it lead, if links are followed.
+    pub fn admit(&self, opener: &Opener, path: &Path) -> Opener {
+        let mut admitted = Vec::new();
+        if self.follows_links {
+            admitted.push(path.into());
+            find_links(path, LINK_DEPTH, &mut admitted);
+        }
+        let allow = |opener: Opener, path| opener.clone().confine_to(path).unwrap_or(opener);
+        admitted.into_iter().fold(opener.clone(), allow)
     }
 
     /// The real path of a file under the root that may not exist yet.
     pub fn writable(&self, relative: &str) -> Result<PathBuf> {
-        let path = self.0.join(self.downward(relative)?);
+        let path = self.path.join(self.downward(relative)?);
         // This holds for a link that leads nowhere too, which a save would follow.
         if path.symlink_metadata().is_ok() {
-            return self.existing(relative);
+            return self.require_within(real_path(&path)?, relative);
         }
         let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
             return Err(self.outside(relative));
         };
-        let folder = real_path(folder)?;
-        if folder.starts_with(&self.0) {
-            Ok(folder.join(name))
-        } else {
-            Err(self.outside(relative))
-        }
+        self.require_within(real_path(folder)?.join(name), relative)
     }
 
     /// The path that `relative` spells, unless it has a step that leads up or starts afresh.
@@ -52,9 +69,19 @@ impl Root {
     }
 
     fn outside(&self, relative: &str) -> Failure {
-        let (path, root) = (printable(relative), self.0.display());
+        let (path, root) = (printable(relative), self.path.display());
         let advice = "start `pakkit browse` on a folder that holds both";
         Failure::new(Reason::Forbidden, format!("{path}: this leads out of {root}; {advice}"))
+    }
+}
+
+fn find_links(folder: &Path, depth: usize, links: &mut Vec<PathBuf>) {
+    for item in folder.read_dir().into_iter().flatten().flatten() {
+        let Ok(kind) = item.file_type() else { continue };
+        links.extend(kind.is_symlink().then(|| item.path()));
+        if depth > 1 && !kind.is_file() {
+            find_links(&item.path(), depth - 1, links);
+        }
     }
 }
 

@@ -6,16 +6,31 @@ use axum::body::Body;
 use futures_util::{TryStreamExt, stream};
 use tokio_util::io::{StreamReader, SyncIoBridge};
 
+use super::Result;
+
 const CHUNK: usize = 256 << 10;
 
+pub fn body_from(reader: impl Read + Send + 'static) -> Result<Body> {
+    checked_body_from(reader, || Ok(()))
+}
+
 /// The first chunk is read at once, so that most damage is an error and not a broken download.
-pub fn body_from(mut reader: impl Read + Send + 'static) -> io::Result<Body> {
-    let first = next_chunk(&mut reader)?;
-    let chunks = stream::try_unfold((reader, first), |(mut reader, chunk)| async move {
+/// No chunk is sent unless `check` passes after it was read.
+pub fn checked_body_from(
+    mut reader: impl Read + Send + 'static,
+    check: impl Fn() -> Result<()> + Send + 'static,
+) -> Result<Body> {
+    let mut next = move || -> Result<Vec<u8>> {
+        let chunk = next_chunk(&mut reader);
+        check()?;
+        Ok(chunk?)
+    };
+    let first = next()?;
+    let chunks = stream::try_unfold((next, first), |(mut next, chunk)| async move {
         if chunk.is_empty() {
             return io::Result::Ok(None);
         }
-        let read = move || next_chunk(&mut reader).map(|next| (reader, next));
+        let read = move || next().map(|following| (next, following)).map_err(io::Error::other);
         Ok(Some((chunk, tokio::task::spawn_blocking(read).await??)))
     });
     Ok(Body::from_stream(chunks))

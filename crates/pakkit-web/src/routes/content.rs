@@ -2,6 +2,7 @@
 
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
+use std::sync::Arc;
 
 use axum::body::Body;
 use axum::http::{HeaderMap, StatusCode, header};
@@ -12,7 +13,7 @@ use serde::Deserialize;
 use super::Scope;
 use super::converted::{self, Form};
 use crate::base::Result;
-use crate::base::stream::body_from;
+use crate::base::stream::checked_body_from;
 use crate::session::Session;
 use crate::view::View;
 
@@ -32,28 +33,35 @@ pub fn send(session: &Session, request: Request, headers: &HeaderMap) -> Result<
     let media_type = media_type(&view.head(index, 64)?);
     let range = headers.get(header::RANGE).and_then(|range| range.to_str().ok());
     match form.filter(|form| *form != Form::Picture || media_type.is_none()) {
-        Some(form) => converted::send(session, &view, index, form, frame),
+        Some(form) => view.checked(index, || converted::send(session, &view, index, form, frame)),
         None => raw(&view, index, media_type, range),
     }
 }
 
 fn raw(
-    view: &View,
+    view: &Arc<View>,
     index: usize,
     media_type: Option<&str>,
     range: Option<&str>,
 ) -> Result<Response> {
     let (size, name) = (view.entry(index)?.size(), view.file_name(index));
+    let watched = view.clone();
+    let check = move || watched.require_current(index);
     let Some(Range { start, end }) = range.and_then(|range| parse_range(range, size)) else {
-        return Ok(attachment(name, media_type, size, body_from(view.archive.reader(index)?)?));
+        return Ok(attachment(
+            name,
+            media_type,
+            size,
+            checked_body_from(view.archive.reader(index)?, check)?,
+        ));
     };
     // The start of an entry can be had without decoding the rest.
     let body = if start == 0 {
-        body_from(view.archive.reader(index)?.take(end))?
+        checked_body_from(view.archive.reader(index)?.take(end), check)?
     } else {
         let mut reader = view.source(index)?.reader();
         reader.seek(SeekFrom::Start(start))?;
-        body_from(reader.take(end - start))?
+        checked_body_from(reader.take(end - start), check)?
     };
     let stretch = [(header::CONTENT_RANGE, format!("bytes {start}-{}/{size}", end - 1))];
     Ok((StatusCode::PARTIAL_CONTENT, stretch, attachment(name, media_type, end - start, body))

@@ -3,14 +3,17 @@
 //! A `GET` has its request in the parameter `q`. A `POST` has it as the first line of its body,
 //! and uploaded bytes follow that line.
 
+mod check;
 mod content;
 mod converted;
 mod disk;
 mod edit;
 mod entry;
+mod lines;
 mod report;
 mod rows;
 mod save;
+mod search;
 mod source;
 mod text;
 #[cfg(test)]
@@ -45,6 +48,14 @@ pub fn all(session: Arc<Session>) -> Router {
         .route("/api/entry", reading(|session, request, _| entry::describe(session, request)))
         .route("/api/report", reading(|session, request, _| report::make(session, request)))
         .route("/api/text", reading(|session, request, _| text::stretch(session, request)))
+        .route("/api/lines", reading(|session, request, _| lines::compare(session, request)))
+        .route("/api/check", reading(|session, request, _| check::check(session, request)))
+        .route("/api/match", reading(|session, request, _| search::locate(session, request)))
+        .route(
+            "/api/task",
+            acting(search::cancel)
+                .merge(reading(|session, task, _| Ok(search::progress(session, task)))),
+        )
         .route("/api/content", reading(content::send))
         .route(
             "/api/zip",
@@ -67,6 +78,15 @@ struct Scope {
 
 impl Scope {
     fn view(&self, session: &Session) -> Result<Arc<View>> {
+        let view = match self.revision {
+            Some(_) => session.shown_view(&self.place)?,
+            None => session.view(&self.place)?,
+        };
+        view.confirm(self.revision).map(|()| view)
+    }
+
+    /// Like [`view`](Self::view), for an answer about all the entries.
+    fn whole_view(&self, session: &Session) -> Result<Arc<View>> {
         let view = session.view(&self.place)?;
         view.confirm(self.revision).map(|()| view)
     }

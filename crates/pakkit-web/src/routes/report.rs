@@ -1,22 +1,18 @@
 //! What the reading commands tell, with the JSON that they print.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::ControlFlow;
 
 use axum::Json;
-use pakkit::compare::{Change, Diff, Hit, Search, Side};
+use pakkit::Name;
+use pakkit::compare::{Change, Diff, Side};
 use pakkit::game::Engine;
-use pakkit::{Archive, Job, Name};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Scope;
-use crate::base::{Place, Result, lock};
+use super::{Scope, search};
+use crate::base::{Place, Result};
 use crate::session::Session;
 use crate::view::natural;
-
-const MOST_HITS: usize = 2000;
-const MOST_FAILURES: usize = 20;
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -37,10 +33,7 @@ enum Report {
     },
     Conflicts,
     Lint,
-    Search {
-        pattern: String,
-        regex: bool,
-    },
+    Search(search::Query),
     /// From `other` to the place.
     Diff {
         other: Place,
@@ -55,14 +48,9 @@ pub fn make(session: &Session, Request { scope, report }: Request) -> Result<Jso
         Report::Which { path } => json!(game()?.which(Name::unescape(path.as_bytes()))),
         Report::Conflicts => json!(game()?.conflicts(&session.job)),
         Report::Lint => json!(game()?.lint()),
-        Report::Search { pattern, regex } => {
-            let search =
-                if regex { Search::new(&pattern) } else { Search::literal(&pattern, true) };
-            json!(hits(&search?, &scope.view(session)?.archive, &session.job)?)
-        }
+        Report::Search(query) => json!(search::run(session, &scope, &query)?),
         Report::Diff { other } => {
-            let new = scope.view(session)?;
-            let old = lock(&*session.fresh_workspace(&other)?).view();
+            let (old, new) = (session.view(&other)?, scope.whole_view(session)?);
             json!(differences(&Diff::between(&old.archive, &new.archive, &session.job)?))
         }
     }))
@@ -94,28 +82,6 @@ fn guess(session: &Session, folder: &Place) -> Result<Guess> {
         games.extend(paths.iter().filter(is_game).map(|path| (engine.id(), path.clone())));
     }
     Ok(Guess { engine: Engine::guess(real).ok().map(Engine::id), games })
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Hits {
-    complete: bool,
-    #[cfg_attr(test, ts(type = "library.Hit[]"))]
-    hits: Vec<Hit>,
-    failures: Vec<String>,
-}
-
-fn hits(search: &Search, archive: &Archive, job: &Job) -> Result<Hits> {
-    let (mut hits, mut failures) = (Vec::new(), Vec::new());
-    search.run(archive, job, |found| {
-        match found {
-            Ok(hit) => hits.push(hit),
-            Err(failure) if failures.len() < MOST_FAILURES => failures.push(failure.to_string()),
-            Err(_) => {}
-        }
-        if hits.len() < MOST_HITS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    })?;
-    Ok(Hits { complete: hits.len() < MOST_HITS, hits, failures })
 }
 
 /// The diff as one list, in which a move is one change and each side can be opened.

@@ -82,6 +82,6 @@ impl EntryRow {
     pub fn of(view: &View, index: usize) -> Self {
         let (entry, path) =
             (Listed(view.archive.entries()[index].clone()), view.paths[index].clone());
-        Self { entry, index, guess: view.kind(index), staged: view.touched.contains(&path), path }
+        Self { entry, index, guess: view.kind(index), staged: view.touched.contains(&index), path }
     }
 }

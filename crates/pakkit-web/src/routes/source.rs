@@ -6,12 +6,9 @@ use pakkit::{Format, Notice};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::base::{Place, Result, lock, root, wording};
+use crate::base::{MOST_NOTICES, Place, Result, lock, root, wording};
 use crate::session::Session;
-use crate::staging::{Staged, Workspace};
-
-/// More than anybody reads. The gravest come first.
-pub const MOST_NOTICES: usize = 200;
+use crate::staging::{Change, Clash};
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -78,18 +75,17 @@ pub struct Summary {
     locked: Option<String>,
     new: bool,
     changed_on_disk: bool,
-    changes: Vec<ChangeInfo>,
+    /// The place, with names for the positions that it was asked by.
+    place: Place,
+    changes: Vec<Change>,
+    /// Those in the other packs of the same file, which are saved together with this one's.
+    other_changes: Vec<Change>,
+    clashes: Vec<Clash>,
+    /// What keeps a game's reports from covering everything.
+    unchecked: Vec<String>,
     #[cfg_attr(test, ts(type = "library.Notice[]"))]
     notices: Vec<Notice>,
     notice_count: usize,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct ChangeInfo {
-    verb: &'static str,
-    subject: String,
-    problem: Option<String>,
 }
 
 pub fn session(session: &Session) -> Json<SessionInfo> {
@@ -124,19 +120,22 @@ fn engine_info(engine: Engine) -> EngineInfo {
 }
 
 pub fn open(session: &Session, Request { place }: Request) -> Result<Json<Summary>> {
-    let workspace = session.fresh_workspace(&place)?;
-    Ok(Json(summary(&lock(&workspace))))
-}
-
-fn summary(workspace: &Workspace) -> Summary {
-    let (view, notices) = (workspace.view(), workspace.notices());
+    let outermost = session.workspace(&place)?;
+    let mut outermost = lock(&outermost);
+    let changed_on_disk = outermost.is_unsaved() && outermost.base().is_stale();
+    let (new, mut review) = (outermost.base().is_new, outermost.review(&place.outermost()));
+    let (workspace, place) = session.enter(&mut outermost, &place)?;
+    let (view, base) = (workspace.view(), workspace.base());
     let archive = &view.archive;
-    let change = |Staged { edit, problem }: &Staged| {
-        let (verb, subject) = edit.describe();
-        ChangeInfo { verb, subject, problem: problem.as_ref().map(ToString::to_string) }
-    };
     let problems = archive.problems().iter().map(ToString::to_string);
-    Summary {
+    let unchecked = base
+        .game
+        .iter()
+        .flat_map(|game| game.problems().iter().map(ToString::to_string).chain(game.warnings()));
+    let (changes, other_changes) = review.changes.into_iter().partition(|it| it.place == place);
+    review.notices.append(&mut review.nested_notices);
+    review.notices.sort_by_key(|notice| std::cmp::Reverse(notice.severity));
+    Ok(Json(Summary {
         revision: view.revision,
         format: archive.format(),
         // JSON that is nested too deeply to be shown must not keep the pack shut.
@@ -144,11 +143,15 @@ fn summary(workspace: &Workspace) -> Summary {
         count: archive.entries().len(),
         size: archive.total_size(),
         problems: problems.chain(archive.warnings().iter().cloned()).take(MOST_NOTICES).collect(),
-        locked: workspace.obstacle(),
-        new: workspace.is_new(),
-        changed_on_disk: workspace.stamp().is_some_and(|file| file.has_changed()),
-        changes: workspace.staged().iter().map(change).collect(),
-        notices: notices[..notices.len().min(MOST_NOTICES)].into(),
-        notice_count: notices.len(),
-    }
+        locked: base.locked.clone(),
+        new,
+        changed_on_disk,
+        place,
+        changes,
+        other_changes,
+        clashes: review.clashes,
+        unchecked: unchecked.take(MOST_NOTICES).collect(),
+        notice_count: review.notices.len(),
+        notices: review.notices.into_iter().take(MOST_NOTICES).collect(),
+    }))
 }

@@ -2,8 +2,10 @@
 
 use ts_rs::{Config, TS};
 
-use super::{disk, entry, report, rows, source, text};
+use super::{check, disk, entry, lines, report, rows, search, source, text};
 use crate::base::{GameChoice, Place, System};
+use crate::session::Progress;
+use crate::staging::{Change, Clash};
 use crate::view::Folder;
 
 const HEAD: &str = "\
@@ -48,7 +50,9 @@ fn the_page_has_the_types_of_the_replies() {
         source::EngineInfo,
         source::SettingInfo,
         source::Summary,
-        source::ChangeInfo,
+        Change,
+        Clash,
+        check::Checked,
         disk::DiskItem,
         rows::Rows,
         rows::Row,
@@ -57,7 +61,11 @@ fn the_page_has_the_types_of_the_replies() {
         entry::Details,
         text::Stretch,
         report::Guess,
-        report::Hits,
+        search::Hits,
+        search::HitCopy,
+        Progress,
+        lines::LineDiff,
+        lines::Line,
         report::Differences,
         report::Difference,
         report::How,

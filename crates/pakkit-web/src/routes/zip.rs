@@ -4,14 +4,13 @@ use std::io::Read;
 
 use axum::Json;
 use axum::response::Response;
-use pakkit::{Draft, Format};
+use pakkit::{Draft, Extraction, Format, Kind};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Scope, content};
-use crate::base::lock;
 use crate::base::stream::body_from;
-use crate::base::{Failure, Reason, Result};
+use crate::base::{Failure, Reason, Result, lock};
 use crate::session::Session;
 use crate::view::Selection;
 
@@ -29,23 +28,22 @@ pub struct Collection {
 }
 
 pub fn build(session: &Session, order: Order, _: &mut dyn Read) -> Result<Json<Value>> {
-    let view = order.scope.view(session)?;
-    let mut draft = Draft::new(Format::by_id("zip")?);
-    let mut taken = std::collections::HashMap::<String, usize>::new();
-    for index in order.selection.indexes(&view)? {
-        if view.entry(index)?.kind() != pakkit::Kind::File {
-            continue;
-        }
-        let name = safe_name(&view.paths[index]);
-        let count = *taken.entry(name.to_lowercase()).and_modify(|count| *count += 1).or_insert(1);
-        let name = if count == 1 { name } else { format!("{name}~{count}") };
-        draft.add_entry(name, &view.archive, index)?;
-    }
+    let view = order.scope.whole_view(session)?;
+    let chosen = order.selection.indexes(&view)?;
+    let is_special = |&&index: &&usize| view.archive.entries()[index].kind() == Kind::Special;
+    let left_out: Vec<&String> =
+        chosen.iter().filter(is_special).map(|&at| &view.paths[at]).collect();
+    let (files, mut draft) =
+        (Extraction::of(&view.archive, &chosen)?, Draft::new(Format::by_id("zip")?));
+    // Stored bytes are copied without being decoded, so damage would pass unseen.
+    let indexes: Vec<usize> = files.files().map(|(index, _)| index).collect();
+    view.archive.sha256(&indexes, &session.job)?.into_iter().try_for_each(|hash| hash.map(drop))?;
+    files.files().try_for_each(|(index, path)| draft.add_entry(path, &view.archive, index))?;
     // What is lost are attributes that ZIP has no place for.
     let zip = draft.plan().allow_loss(true).build(&session.job)?;
     let mut download = lock(&session.download);
     *download = (download.0 + 1, Some(zip));
-    Ok(Json(json!({ "id": download.0 })))
+    Ok(Json(json!({ "id": download.0, "left_out": left_out })))
 }
 
 pub fn send(session: &Session, Collection { id, name }: Collection) -> Result<Response> {
@@ -55,17 +53,4 @@ pub fn send(session: &Session, Collection { id, name }: Collection) -> Result<Re
     let zip =
         zip.ok_or_else(|| Failure::new(Reason::NotFound, "this ZIP is gone; ask for it again"))?;
     Ok(content::attachment(&name, Some("application/zip"), zip.len(), body_from(zip.reader())?))
-}
-
-/// A name that no unpacker takes for a way out of its folder. Since `%` and `~` are escaped too,
-/// different names stay different, also from those that are numbered.
-fn safe_name(path: &str) -> String {
-    let step = |step: &str| match step {
-        "" => "%00".into(),
-        "." | ".." => step.replace('.', "%2E"),
-        _ => ['%', '~', '\\', ':']
-            .iter()
-            .fold(step.to_owned(), |step, &odd| step.replace(odd, &format!("%{:02X}", odd as u8))),
-    };
-    path.split('/').map(step).collect::<Vec<_>>().join("/")
 }

@@ -46,6 +46,12 @@ impl Server {
         self.guard.url()
     }
 
+    /// Gives what tells, from any thread, whether ending now would lose staged changes.
+    pub fn unsaved_check(&self) -> impl Fn() -> bool + Send + Sync + use<> {
+        let session = self.session.clone();
+        move || session.has_unsaved()
+    }
+
     /// Answers requests until the process ends.
     pub fn run(self) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

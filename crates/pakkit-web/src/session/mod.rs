@@ -1,21 +1,26 @@
 //! All that one run of the server holds: its settings and a workspace for each open place.
 
+mod opening;
 mod settings;
+mod tasks;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, TryLockError};
 
 use pakkit::assets::Assets;
 use pakkit::game::{Game, Launch};
-use pakkit::{FolderOptions, Format, Job, Opener, Source};
+use pakkit::{Format, Job, Opener, Source};
 pub use settings::Settings;
+pub use tasks::{Progress, Tasks};
 
 use crate::base::{Failure, GameChoice, Place, Reason, Result, Root, lock};
-use crate::staging::{Base, Stamp, Workspace};
-use crate::view::{Lenders, View};
+use crate::staging::{Base, Workspace};
+use crate::view::{View, as_address};
 
 /// Each holds files open. Those with staged edits are kept besides.
 const MOST_IDLE_WORKSPACES: usize = 16;
+
+type Shared = Arc<Mutex<Workspace>>;
 
 pub struct Session {
     pub root: Root,
@@ -25,15 +30,16 @@ pub struct Session {
     pub max_upload: u64,
     pub palette: Option<PathBuf>,
     /// The game that the command line names.
-    launch: Option<Launch>,
+    pub launch: Option<Launch>,
     /// The place that the command line names, and how it says to read that.
     given: (Place, Opener),
     /// What the page opens first, and the entry to choose in it.
     pub start: Option<(Place, Option<String>)>,
     /// The newest ZIP that was built for a download, under its number.
     pub download: Mutex<(u64, Option<Source>)>,
-    /// The most recently used comes last.
-    workspaces: Mutex<Vec<(Place, Arc<Mutex<Workspace>>)>>,
+    pub tasks: Tasks,
+    /// One for each outermost place. The most recently used comes last.
+    workspaces: Mutex<Vec<(Place, Shared)>>,
 }
 
 impl Session {
@@ -44,12 +50,14 @@ impl Session {
             palette,
             opener,
             source_opener,
-            job,
+            threads,
+            follows_links,
             is_read_only,
             max_upload,
             ..
         } = settings;
-        let (root, mut place) = Place::from_address(source.as_deref().unwrap_or(Path::new(".")))?;
+        let (root, mut place) =
+            Place::from_address(source.as_deref().unwrap_or(Path::new(".")), follows_links)?;
         place.game = launch.as_ref().map(|launch| GameChoice {
             engine: launch.engine().id().into(),
             given: true,
@@ -62,7 +70,8 @@ impl Session {
             opener: opener.confine_to(root.path())?,
             given: (place.clone(), source_opener.confine_to(root.path())?),
             root,
-            job,
+            job: Job::new().threads(threads),
+            tasks: Tasks::new(threads),
             is_read_only,
             max_upload,
             palette,
@@ -77,11 +86,13 @@ impl Session {
 
     /// A file that is no pack is shown among its neighbours, which may hold its palette.
     fn starting_point(&self, place: Place) -> Result<(Place, Option<String>)> {
-        match self.workspace(&place) {
+        match self.view(&place) {
             Ok(_) => Ok((place, None)),
             Err(failure) if failure.reason == Reason::UnknownFormat => Ok(match place.parent() {
                 Some((parent, entry)) => (parent, Some(entry.into())),
-                None => (Place { shallow: true, ..Place::default() }, Some(place.path)),
+                None => {
+                    (Place { shallow: true, ..Place::default() }, Some(as_address(&place.path)))
+                }
             }),
             Err(failure) => Err(failure),
         }
@@ -95,32 +106,63 @@ impl Session {
         Ok(())
     }
 
-    /// The entries of a place, with any staged edits.
+    /// The entries of a place as the disk has them now, or with the edits that are staged on it.
     pub fn view(&self, place: &Place) -> Result<Arc<View>> {
-        Ok(lock(&*self.workspace(place)?).view())
+        self.view_in(&self.workspace(place)?, place)
     }
 
-    /// The game that a place is, or lies in.
+    /// Like [`view`](Self::view), for the many requests that draw one screen. In a huge folder it
+    /// leaves it to the reading of each entry to notice a change.
+    pub fn shown_view(&self, place: &Place) -> Result<Arc<View>> {
+        match self.recall(place).filter(|known| lock(known).base().is_slow_to_check()) {
+            Some(known) => self.view_in(&known, place),
+            None => self.view(place),
+        }
+    }
+
+    fn view_in(&self, outermost: &Shared, place: &Place) -> Result<Arc<View>> {
+        let mut outermost = lock(outermost);
+        let (workspace, _) = self.enter(&mut outermost, place)?;
+        Ok(if place.unedited { workspace.unedited_view() } else { workspace.view() })
+    }
+
+    /// The game that a place is, or lies in, as the disk has it now.
     pub fn game(&self, place: &Place) -> Result<Arc<Game>> {
         let whole = Place { game: place.game.clone(), ..Place::at(&place.path) };
         let workspace = place.game.as_ref().map(|_| self.workspace(&whole)).transpose()?;
-        let game = workspace.and_then(|workspace| lock(&workspace).game());
+        let game = workspace.and_then(|workspace| lock(&workspace).base().game.clone());
         game.ok_or_else(|| Failure::refused("this is not a game; open it with an engine"))
     }
 
-    pub fn workspace(&self, place: &Place) -> Result<Arc<Mutex<Workspace>>> {
-        match self.recall(place) {
-            Some(workspace) => Ok(workspace),
-            None => Ok(self.remember(place, self.open(place)?)),
+    /// The workspace of the outermost place. It follows the disk, unless edits are staged on it.
+    pub fn workspace(&self, place: &Place) -> Result<Shared> {
+        let Some(known) = self.recall(place) else {
+            return Ok(self.remember(place, self.open(place)?));
+        };
+        let mut workspace = lock(&known);
+        if !workspace.is_unsaved() && workspace.is_stale() {
+            workspace.rebase(self.open(place)?)?;
         }
+        drop(workspace);
+        Ok(known)
     }
 
-    /// Like [`workspace`](Self::workspace), but as the disk has it now, unless edits are staged.
-    pub fn fresh_workspace(&self, place: &Place) -> Result<Arc<Mutex<Workspace>>> {
-        if self.recall(place).is_some_and(|known| lock(&known).may_be_outdated()) {
-            self.forget(place);
+    /// Steps from the outermost workspace to that of `place`. Also gives the place by its names.
+    pub fn enter<'a>(
+        &self,
+        outermost: &'a mut Workspace,
+        place: &Place,
+    ) -> Result<(&'a mut Workspace, Place)> {
+        let (mut workspace, mut asked, mut named) =
+            (outermost, place.outermost(), place.outermost());
+        for entry in &place.inside {
+            let view = workspace.view();
+            let position = view.archive.resolve(entry)?;
+            (asked, named) =
+                (asked.step_into(entry.clone()), named.step_into(view.address(position)));
+            workspace = workspace.enter(position, &self.opener_for(&asked))?;
         }
-        self.workspace(place)
+        Ok((workspace, named))
     }
 
     /// Starts a pack that exists only here until it is saved.
@@ -129,121 +171,53 @@ impl Session {
             let cause = format!("{} exists already; open it or choose another name", place.path);
             return Err(Failure::refused(cause));
         }
-        format
-            .can_write()
-            .then_some(())
-            .ok_or_else(|| Failure::refused(format!("pakkit does not write {}", format.title())))?;
-        // This drops the workspace of a pack that had the name and is gone.
-        _ = self.fresh_workspace(place);
-        self.remember(place, Base::New(format));
-        Ok(())
-    }
-
-    pub fn forget(&self, place: &Place) {
-        lock(&self.workspaces).retain(|(known, _)| known != place);
-        self.forget_within(place);
-    }
-
-    /// Drops what was opened through a place whose entries have changed, unless it has edits.
-    pub fn forget_within(&self, place: &Place) {
-        let workspaces = lock(&self.workspaces).clone();
-        for (inner, workspace) in workspaces {
-            if inner.lies_within(place) && !lock(&workspace).is_unsaved() {
-                lock(&self.workspaces).retain(|(_, known)| !Arc::ptr_eq(known, &workspace));
-            }
+        if !format.can_write() {
+            return Err(Failure::refused(format!("pakkit does not write {}", format.title())));
         }
+        let base = || Base::empty(format, self.lenders_beside(place));
+        let known = self.remember(place, base());
+        // A pack that had the name and is gone may have left its workspace.
+        let mut workspace = lock(&known);
+        if workspace.is_unsaved() { Ok(()) } else { workspace.rebase(base()) }
     }
 
     /// The places whose changes would be lost if the server ended now.
     pub fn unsaved(&self) -> Vec<Place> {
         let workspaces = lock(&self.workspaces).clone();
-        let unsaved = workspaces.into_iter().filter(|(_, workspace)| lock(workspace).is_unsaved());
-        unsaved.map(|(place, _)| place).collect()
+        workspaces.iter().flat_map(|(place, workspace)| lock(workspace).unsaved(place)).collect()
     }
 
-    /// Reads a place from the disk, or from the archive around it.
-    pub fn open(&self, place: &Place) -> Result<Base> {
-        if let Some((parent, entry)) = place.parent() {
-            let parent = self.fresh_workspace(&parent)?;
-            return lock(&parent).open_nested(self.opener_for(place), entry);
-        }
-        let path = self.root.existing(&place.path)?;
-        if let Some(choice) = &place.game {
-            return self.open_game(place, choice, &path);
-        }
-        if !path.is_dir() {
-            let stamp = Some(Arc::new(Stamp::of(&path)?));
-            return Ok(Base::Opened {
-                archive: self.opener_for(place).open(&path)?,
-                stamp,
-                locked: None,
-            });
-        }
-        let mut folders = FolderOptions::verbatim().job(self.job.clone());
-        if place.shallow {
-            folders = folders.exclude("/*/");
-        }
-        let archive = self.opener.clone().folders(folders).open(&path)?;
-        let locked =
-            Some("Only packs can be edited here. Save this folder as a pack first.".into());
-        Ok(Base::Opened { archive, stamp: None, locked })
-    }
-
-    fn opener_for(&self, place: &Place) -> &Opener {
-        let (given, opener) = &self.given;
-        let is_in_given_folder = given.path.is_empty() && place.inside.is_empty();
-        if place == given || is_in_given_folder { opener } else { &self.opener }
-    }
-
-    fn open_game(&self, place: &Place, choice: &GameChoice, path: &Path) -> Result<Base> {
-        if let Some(source) = &place.layer {
-            let layers = self.game(place)?.order().layers;
-            let layer =
-                layers.into_iter().find(|layer| layer.source == *source).ok_or_else(|| {
-                    Failure::new(Reason::NotFound, format!("the game does not load {source}"))
-                })?;
-            let locked =
-                Some("To edit this, open it by itself instead of through the game.".into());
-            return Ok(Base::Opened { archive: layer.archive, stamp: None, locked });
-        }
-        let launch = match &self.launch {
-            Some(launch) if choice.given => launch.clone(),
-            _ => choice.launch(&self.root, place)?,
+    /// Whether there are any such places. It does not wait long for one that is in use.
+    pub fn has_unsaved(&self) -> bool {
+        let is_unsaved = |workspace: &Shared| {
+            (0..20).find_map(|_| match workspace.try_lock() {
+                Ok(workspace) => Some(workspace.is_unsaved()),
+                Err(TryLockError::Poisoned(workspace)) => Some(workspace.get_ref().is_unsaved()),
+                Err(TryLockError::WouldBlock) => {
+                    std::thread::sleep(std::time::Duration::from_millis(10));
+                    None
+                }
+            })
         };
-        Ok(Base::Game(Arc::new(Game::open_with(path, &launch, &self.opener, &self.job)?)))
+        let workspaces = lock(&self.workspaces).clone();
+        workspaces.iter().any(|(_, workspace)| is_unsaved(workspace).unwrap_or(true))
     }
 
-    /// The other packs of the game, or those in the same folder.
-    fn lenders(&self, place: &Place, base: &Base) -> Lenders {
-        let game = match base {
-            Base::Game(game) => Some(game.clone()),
-            _ => self.game(place).ok(),
-        };
-        let layers = game.iter().flat_map(|game| game.order().layers);
-        let path = self.root.writable(&place.path).ok().filter(|_| game.is_none());
-        Lenders {
-            palette: self.palette.clone(),
-            layers: layers.map(|layer| layer.archive).collect(),
-            nearby: path.map(|path| (self.opener.clone(), path)),
-        }
-    }
-
-    fn recall(&self, place: &Place) -> Option<Arc<Mutex<Workspace>>> {
-        let mut workspaces = lock(&self.workspaces);
-        let at = workspaces.iter().position(|(known, _)| known == place)?;
+    fn recall(&self, place: &Place) -> Option<Shared> {
+        let (mut workspaces, place) = (lock(&self.workspaces), place.outermost());
+        let at = workspaces.iter().position(|(known, _)| *known == place)?;
         workspaces[at..].rotate_left(1);
         workspaces.last().map(|(_, workspace)| workspace.clone())
     }
 
     /// If another request was quicker to open the place, its workspace stays.
-    fn remember(&self, place: &Place, base: Base) -> Arc<Mutex<Workspace>> {
-        let lenders = self.lenders(place, &base);
-        let workspace = Arc::new(Mutex::new(Workspace::new(base, lenders)));
-        let mut workspaces = lock(&self.workspaces);
-        if let Some((_, known)) = workspaces.iter().find(|(known, _)| known == place) {
+    fn remember(&self, place: &Place, base: Base) -> Shared {
+        let workspace = Arc::new(Mutex::new(Workspace::new(base, self.job.clone())));
+        let (mut workspaces, place) = (lock(&self.workspaces), place.outermost());
+        if let Some((_, known)) = workspaces.iter().find(|(known, _)| *known == place) {
             return known.clone();
         }
-        let is_idle = |(_, workspace): &(Place, Arc<Mutex<Workspace>>)| {
+        let is_idle = |(_, workspace): &(Place, Shared)| {
             Arc::strong_count(workspace) == 1 && !lock(workspace).is_unsaved()
         };
         if workspaces.iter().filter(|known| is_idle(known)).count() >= MOST_IDLE_WORKSPACES
@@ -251,7 +225,7 @@ impl Session {
         {
             workspaces.remove(oldest);
         }
-        workspaces.push((place.clone(), workspace.clone()));
+        workspaces.push((place, workspace.clone()));
         workspace
     }
 }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use pakkit::Opener;
 use pakkit::game::Launch;
-use pakkit::{Job, Opener};
 
 /// What to serve, and how.
 #[derive(Default)]
@@ -18,8 +18,10 @@ pub struct Settings {
     pub opener: Opener,
     /// Opens the source itself or, if that is a folder, the packs in it.
     pub source_opener: Opener,
-    /// The threads for saving and searching.
-    pub job: Job,
+    /// The most threads for saving and searching, or 0 for one for each core.
+    pub threads: usize,
+    /// Also reads what links under the root lead to.
+    pub follows_links: bool,
     /// The port, or 0 for any that is free.
     pub port: u16,
     /// Refuses every request that would change something.

@@ -1,9 +1,10 @@
-//! One staged change.
+//! What a change asks for, and doing that to a draft.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use pakkit::{Archive, Draft, Entry, Name, Source};
+use pakkit::{Draft, Entry, Name, Source};
 
+use super::Tag;
 use crate::base::{Failure, Result};
 use crate::view::shown_path;
 
@@ -11,44 +12,36 @@ pub enum Edit {
     Add(Vec<(Name, Source)>),
     Replace(Target, Source),
     Rename(Target, Name),
-    /// Both paths end in `/`.
+    /// Both paths end in `/`, unless they are the top.
     RenameFolder {
         from: String,
         to: String,
     },
     Remove(Vec<Target>),
+    /// Puts entries before another, or last.
+    Move {
+        entries: Vec<Target>,
+        before: Option<Target>,
+    },
 }
 
-/// An entry, named so that it is found again when those before it come and go.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq)]
 pub struct Target {
-    path: Name,
-    /// How many earlier entries have the same path.
-    occurrence: usize,
+    pub tag: Tag,
+    /// What it was last called. This is only for messages.
+    pub path: Name,
 }
 
 impl Target {
-    /// The targets for positions in `archive`, which are in rising order.
-    pub fn at(archive: &Archive, indexes: &[usize]) -> Vec<Self> {
-        let all = Self::all(archive.entries().iter()).enumerate();
-        all.filter(|(at, _)| indexes.binary_search(at).is_ok()).map(|(_, target)| target).collect()
+    pub fn all_in(draft: &Draft) -> Vec<Self> {
+        let target =
+            |entry: &Entry| Some(Self { tag: entry.tag()?, path: entry.path().into_owned() });
+        draft.entries().filter_map(target).collect()
     }
 
-    fn all<'a>(entries: impl Iterator<Item = &'a Entry>) -> impl Iterator<Item = Self> {
-        let mut counts = HashMap::new();
-        entries.map(move |entry| {
-            let occurrence =
-                *counts.entry(entry.path()).and_modify(|count| *count += 1).or_insert(0);
-            Self { path: entry.path().into_owned(), occurrence }
-        })
-    }
-
-    fn address_in(&self, draft: &Draft) -> Result<String> {
-        let mut alike = draft.entries().enumerate().filter(|(_, entry)| *entry.path() == self.path);
-        let (position, _) = alike
-            .nth(self.occurrence)
-            .ok_or_else(|| Failure::refused(format!("{} is no longer in the pack", self.path)))?;
-        Ok(format!("#{position}"))
+    fn position_in(&self, draft: &Draft) -> Result<usize> {
+        let position = draft.entries().position(|entry| entry.tag() == Some(self.tag));
+        position.ok_or_else(|| Failure::refused(format!("{} is no longer in the pack", self.path)))
     }
 }
 
@@ -60,42 +53,62 @@ impl Edit {
                 files.iter().for_each(|(name, contents)| draft.add(name.clone(), contents.clone()));
             }
             Self::Replace(target, contents) => {
-                draft.set_contents(target.address_in(draft)?, contents.clone())?;
+                draft.set_contents_at(target.position_in(draft)?, contents.clone())?;
             }
-            Self::Rename(target, name) => draft.rename(target.address_in(draft)?, name.clone())?,
+            Self::Rename(target, name) => {
+                draft.rename_at(target.position_in(draft)?, name.clone())?
+            }
             Self::RenameFolder { from, to } => rename_folder(draft, from, to)?,
             Self::Remove(targets) => {
-                let targets: HashSet<&Target> = targets.iter().collect();
-                let is_chosen: Vec<bool> =
-                    Target::all(draft.entries()).map(|target| targets.contains(&target)).collect();
-                draft.remove(|position, _| is_chosen[position]);
+                let tags = tags_of(targets);
+                draft.remove(|_, entry| entry.tag().is_some_and(|tag| tags.contains(&tag)));
             }
+            Self::Move { entries, before } => move_entries(draft, entries, before.as_ref())?,
         }
         Ok(())
     }
 
-    /// A verb, and what it acts on.
-    pub fn describe(&self) -> (&'static str, String) {
-        match self {
-            Self::Add(files) => ("Add", first_few(files.iter().map(|(name, _)| name))),
-            Self::Replace(target, _) => ("Replace", target.path.to_string()),
-            Self::Rename(target, name) => ("Rename", format!("{} → {name}", target.path)),
-            Self::RenameFolder { from, to } => ("Rename", format!("{from} → {to}")),
-            Self::Remove(targets) => {
-                ("Delete", first_few(targets.iter().map(|target| &target.path)))
-            }
-        }
+    pub(super) fn targets_mut(&mut self) -> impl Iterator<Item = &mut Target> {
+        let (many, one): (&mut [Target], _) = match self {
+            Self::Replace(target, _) | Self::Rename(target, _) => (&mut [], Some(target)),
+            Self::Remove(targets) => (targets, None),
+            Self::Move { entries, before } => (entries, before.as_mut()),
+            Self::Add(_) | Self::RenameFolder { .. } => (&mut [], None),
+        };
+        many.iter_mut().chain(one)
     }
 
-    /// The paths to mark in the table.
-    pub fn touched(&self) -> Vec<String> {
+    /// Takes out what would overwrite or delete these entries, and tells whether anything is left.
+    pub(super) fn spare(&mut self, tags: &HashSet<Tag>, is_spared: impl Fn(&Name) -> bool) -> bool {
         match self {
-            Self::Add(files) => files.iter().map(|(name, _)| shown_path(name)).collect(),
-            Self::Replace(Target { path, .. }, _) | Self::Rename(_, path) => vec![shown_path(path)],
-            Self::RenameFolder { to, .. } => vec![to.clone()],
-            Self::Remove(_) => Vec::new(),
+            Self::Add(files) => {
+                files.retain(|(name, _)| !is_spared(name));
+                !files.is_empty()
+            }
+            Self::Remove(targets) => {
+                targets.retain(|target| !tags.contains(&target.tag));
+                !targets.is_empty()
+            }
+            _ => false,
         }
     }
+}
+
+pub(super) fn tags_of(targets: &[Target]) -> HashSet<Tag> {
+    targets.iter().map(|target| target.tag).collect()
+}
+
+fn move_entries(draft: &mut Draft, entries: &[Target], before: Option<&Target>) -> Result<()> {
+    let tags = tags_of(entries);
+    let is_chosen: Vec<bool> =
+        draft.entries().map(|entry| entry.tag().is_some_and(|tag| tags.contains(&tag))).collect();
+    if !is_chosen.contains(&true) {
+        entries.iter().try_for_each(|target| target.position_in(draft).map(drop))?;
+    }
+    let gap = before.map_or(Ok(is_chosen.len()), |target| target.position_in(draft))?;
+    let above = (0..gap).rev().filter(|&at| is_chosen[at]).zip((0..gap).rev());
+    let below = (gap..is_chosen.len()).filter(|&at| is_chosen[at]).zip(gap..);
+    Ok(above.chain(below).try_for_each(|(from, to)| draft.move_entry(from, to))?)
 }
 
 fn rename_folder(draft: &mut Draft, from: &str, to: &str) -> Result<()> {
@@ -105,7 +118,7 @@ fn rename_folder(draft: &mut Draft, from: &str, to: &str) -> Result<()> {
     };
     let new_names: HashSet<Name> = draft.entries().filter_map(moved).collect();
     if new_names.is_empty() {
-        return Err(Failure::refused(format!("no stored name starts with {from}")));
+        return rename_group(draft, from, to);
     }
     let is_in_the_way = |entry: &&Entry| new_names.contains(entry.name()) && moved(entry).is_none();
     if let Some(entry) = draft.entries().find(is_in_the_way) {
@@ -116,9 +129,25 @@ fn rename_folder(draft: &mut Draft, from: &str, to: &str) -> Result<()> {
     Ok(())
 }
 
-fn first_few<'a>(names: impl ExactSizeIterator<Item = &'a Name>) -> String {
-    const SHOWN: usize = 3;
-    let others = names.len().saturating_sub(SHOWN);
-    let shown = names.take(SHOWN).map(Name::to_string).collect::<Vec<_>>().join(", ");
-    if others == 0 { shown } else { format!("{shown} and {others} more") }
+/// A folder that no stored name has is a group of entries, which may be named by its first.
+fn rename_group(draft: &mut Draft, from: &str, to: &str) -> Result<()> {
+    let lies_in = |entry: &Entry, folder: &str| {
+        let path = shown_path(&entry.path());
+        path.get(..folder.len()).is_some_and(|start| start.eq_ignore_ascii_case(folder))
+    };
+    let first = draft.entries().enumerate().find(|(_, entry)| lies_in(entry, from));
+    let first = first.map(|(at, entry)| (at, format!("{}/", entry.name()) == from));
+    let cause = match first {
+        None => format!("no stored name starts with {from}"),
+        Some((_, false)) => {
+            format!("{from} stands for the entries between two markers, and has no name of its own")
+        }
+        Some(_) if draft.entries().any(|entry| lies_in(entry, to)) => {
+            format!("\"{to}\" is taken; choose another name")
+        }
+        Some((at, true)) => {
+            return Ok(draft.rename_at(at, Name::unescape(to.trim_end_matches('/').as_bytes()))?);
+        }
+    };
+    Err(Failure::refused(cause))
 }

@@ -66,30 +66,33 @@ fn keep<T: Clone>(last: &Last<T>, index: usize, made: T) -> T {
 impl View {
     /// An entry's bytes, to be read by position.
     pub fn source(&self, index: usize) -> Result<Source> {
-        match recall(&self.recent.source, index) {
+        self.checked(index, || match recall(&self.recent.source, index) {
             Some(known) => Ok(known),
             None => Ok(keep(&self.recent.source, index, self.archive.source(index)?)),
-        }
+        })
     }
 
     pub fn head(&self, index: usize, len: u64) -> Result<Vec<u8>> {
-        let mut head = Vec::new();
-        self.archive.reader(index)?.take(len).read_to_end(&mut head)?;
-        Ok(head)
+        self.checked(index, || {
+            let mut head = Vec::new();
+            self.archive.reader(index)?.take(len).read_to_end(&mut head)?;
+            Ok(head)
+        })
     }
 
     pub fn inspect(&self, opener: &Opener, index: usize) -> Result<Arc<Inspection>> {
-        match recall(&self.recent.inspection, index) {
+        self.checked(index, || match recall(&self.recent.inspection, index) {
             Some(known) => Ok(known),
             None => {
                 Ok(keep(&self.recent.inspection, index, self.assets.inspect(opener, index)?.into()))
             }
-        }
+        })
     }
 
     /// As much of an entry's text as makes `is_enough` true, or else all of it.
     pub fn text(&self, index: usize, is_enough: impl Fn(&str) -> bool) -> Result<Arc<Text>> {
         let size = self.entry(index)?.size();
+        self.require_current(index)?;
         let mut known = recall(&self.recent.text, index);
         let mut len: u64 = 512 << 10;
         loop {

@@ -24,8 +24,8 @@ pub struct View {
     pub revision: u64,
     /// Each entry's path as it is shown.
     pub paths: Vec<String>,
-    /// The paths that staged edits gave new contents or a new name.
-    pub touched: HashSet<String>,
+    /// The positions that staged edits gave new contents, a new name or a new place.
+    pub touched: HashSet<usize>,
     listings: Mutex<Vec<(Filter, Arc<Listing>)>>,
     recent: contents::Recent,
 }
@@ -58,6 +58,21 @@ impl View {
         self.archive.entries().get(index).ok_or_else(missing)
     }
 
+    /// Fails if the file that an entry's contents lie in is no longer as it was indexed.
+    pub fn require_current(&self, index: usize) -> Result<()> {
+        if self.archive.is_stale_at(index) {
+            let cause = "another program changed the pack after it was opened; reopen it";
+            return Err(Failure::new(Reason::Changed, cause));
+        }
+        Ok(())
+    }
+
+    /// What `read` makes of an entry, provided that its file has not changed up to the end.
+    pub fn checked<T>(&self, index: usize, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        let outcome = read();
+        self.require_current(index).and(outcome)
+    }
+
     pub fn kind(&self, index: usize) -> Category {
         self.assets.category(index)
     }
@@ -68,9 +83,9 @@ impl View {
 
     /// What finds an entry again: its name, or its position if the name means another.
     pub fn address(&self, index: usize) -> String {
-        let path = &self.paths[index];
-        match self.archive.resolve(path) {
-            Ok(found) if found == index && !path.is_empty() => path.clone(),
+        let path = as_address(&self.paths[index]);
+        match self.archive.resolve(&path) {
+            Ok(found) if found == index && !path.is_empty() => path,
             _ => format!("#{index}"),
         }
     }
@@ -85,6 +100,11 @@ impl View {
         listings.insert(0, (key, listing.clone()));
         listing
     }
+}
+
+/// A path that cannot be taken for a position, even if it is `#1`.
+pub fn as_address(path: &str) -> String {
+    path.strip_prefix('#').map_or_else(|| path.into(), |rest| format!(r"\x23{rest}"))
 }
 
 /// A name with unprintable bytes escaped, and without the `/` or `./` that some packers store.

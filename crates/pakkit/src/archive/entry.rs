@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::fs::Metadata;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -72,6 +73,7 @@ pub struct Entry {
     pub(crate) is_added: bool,
     /// Of a loose file, when it was listed.
     pub(crate) state: Option<FileState>,
+    pub(crate) tag: Option<NonZero<u32>>,
 }
 
 impl Entry {
@@ -89,6 +91,7 @@ impl Entry {
             established: false,
             is_added: false,
             state: None,
+            tag: None,
         }
     }
 

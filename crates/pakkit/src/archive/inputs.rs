@@ -25,6 +25,17 @@ impl Archive {
         })
     }
 
+    /// Like [`is_stale`](Self::is_stale) for the contents of one entry, however many others there are.
+    pub fn is_stale_at(&self, index: usize) -> bool {
+        let Some(entry) = self.entries().get(index) else { return false };
+        let (pack, entry) = self.home(entry);
+        match (&entry.place, pack.origin()) {
+            (Place::Disk(_), _) => changed_loose_file(entry).is_some(),
+            (_, Origin::Nested { parent, index }) => parent.is_stale_at(*index),
+            _ => pack.changed_pack_file().is_some(),
+        }
+    }
+
     /// Fails if this pack's own open file has been written to, so that its index no longer fits.
     pub(crate) fn require_unwritten(&self) -> Result<()> {
         match (self.origin(), self.index().source.file()) {

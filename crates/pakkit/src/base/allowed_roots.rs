@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{AtPath, Error, Result};
+use super::{AtPath, Error, Remedy, Result};
 
 /// The real paths under which files may be read. With none, there is no restriction.
 #[derive(Clone, Debug, Default)]
@@ -21,7 +21,7 @@ impl AllowedRoots {
             return Ok(());
         }
         Err(Error::refused(format!("this leads out of {}", first.display()))
-            .advise("start from a folder that holds both"))
+            .suggest(Remedy::Use("follow-links"), "start from a folder that holds both, or {}"))
         .at_path(path)
     }
 }

@@ -260,6 +260,7 @@ impl Draft {
         }
         let old = self.entries[at].path().into_owned();
         self.entries[at] = Entry { established: false, ..wanted };
+        self.follow_label(at);
         self.tables = None;
         if self.entries.iter().any(|other| *other.path() == old) {
             self.review.warning(&old, "another entry still has this name, and will load under it");

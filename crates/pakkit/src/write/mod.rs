@@ -11,6 +11,7 @@ mod outside;
 mod placing;
 mod plan;
 mod save;
+mod tags;
 
 pub use draft::Draft;
 pub use plan::Plan;

@@ -1,9 +1,11 @@
 // Talking to the server. Addresses are relative, so they all carry the run's token.
 
+import { refresh } from "./route.js";
+
 /** @import { Notice, Scope } from "./types.js" */
 
 /** The fields that hold a message, in which the server names files by their whole path. */
-const MESSAGES = new Set(["error", "problem", "problems", "failures", "message", "palette"]);
+const MESSAGES = new Set(["error", "problem", "problems", "failures", "message", "palette", "unchecked"]);
 let rootPrefix = "";
 
 /**
@@ -25,11 +27,12 @@ async function parse(response) {
 }
 
 export class Failure extends Error {
-  /** @param {{error: string, reason: string, notices?: Notice[]}} answer */
+  /** @param {{error: string, reason: string, notices?: Notice[], notice_count?: number}} answer */
   constructor(answer) {
     super(answer.error);
     this.reason = answer.reason;
     this.notices = answer.notices ?? [];
+    this.noticeCount = answer.notice_count;
   }
 }
 
@@ -52,7 +55,7 @@ async function send(url, options) {
   });
   if (response.ok) return response;
   const failure = new Failure(await parse(response).catch(() => ({ error: response.statusText })));
-  if (failure.reason === "stale") dispatchEvent(new Event("outdated"));
+  if (failure.reason === "stale") refresh();
   throw failure;
 }
 
@@ -93,6 +96,26 @@ export async function bytes(scope, index, start, length) {
  * Has the browser save what is at `url`, which it streams to the disk.
  * @param {string} url
  */
-export function download(url) {
-  Object.assign(document.createElement("a"), { href: url, download: "" }).click();
+export function download(url, name = "") {
+  Object.assign(document.createElement("a"), { href: url, download: name }).click();
+}
+
+/**
+ * Downloads an entry, or fails with the reason. A browser would keep a failure to itself.
+ * @param {Scope} scope
+ * @param {{index: number, size: number}} entry
+ * @param {string} [as] The form to convert it to.
+ */
+export async function downloadEntry(scope, { index, size }, as) {
+  const url = address("content", { ...scope, index, as });
+  if (!as) {
+    // To give the last byte, the server checks them all.
+    await bytes(scope, index, Math.max(0, size - 1), 1);
+    return download(url);
+  }
+  const response = await send(url);
+  const name = decodeURIComponent(response.headers.get("content-disposition")?.split("''")[1] ?? "");
+  const converted = URL.createObjectURL(await response.blob());
+  download(converted, name);
+  setTimeout(() => URL.revokeObjectURL(converted), 60_000);
 }

@@ -10,6 +10,7 @@ const PATHS = {
   chevron: "M6 4l4 4-4 4",
   compare: "M2 5h11l-3-3M14 11H3l3 3",
   delete: "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.5 9h7l.5-9",
+  down: "M8 3v10M4 9l4 4 4-4",
   download: "M8 2v8M4.5 7l3.5 3.5 3.5-3.5M2.5 13.5h11",
   folder: "M1.5 3.5h4.5l1.5 1.5h7v8h-13z",
   game: "M4 4.5h8a2 2 0 012 2l.5 4.5c0 2-2.5 2-4-.5h-5c-1.5 2.5-4 2.5-4 .5l.5-4.5a2 2 0 012-2zM4 7.5h2M5 6.5v2M11 7.5h.1",
@@ -34,6 +35,7 @@ const PATHS = {
   text: `${SHEET}M6 7.5h4M6 10.5h4`,
   theme: "M8 2a6 6 0 100 12A6 6 0 008 2zM8 2v12M8 5h5M8 8h6M8 11h5",
   undo: "M5.5 3L2.5 6l3 3M2.5 6h7a3.5 3.5 0 010 7h-3",
+  up: "M8 13V3M4 7l4-4 4 4",
   widen: "M1.5 8h13M4.5 5l-3 3 3 3M11.5 5l3 3-3 3",
   warning: "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1",
 };

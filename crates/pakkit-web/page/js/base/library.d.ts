@@ -3,7 +3,13 @@
 
 import type { Place } from "./replies.js";
 
-export type Format = { id: string; title: string; extensions: string[]; write: boolean };
+export type Format = {
+  id: string;
+  title: string;
+  extensions: string[];
+  write: boolean;
+  compressions: string[];
+};
 export type Entry = {
   size: number;
   stored_size: number;
@@ -13,6 +19,7 @@ export type Entry = {
 };
 export type Kind = "archive" | "map" | "marker" | "model" | "picture" | "sound" | "text" | "other";
 export type Notice = { severity: "warning" | "loss" | "violation"; entry: string | null; message: string };
+export type Finding = { rule: string; severity: "error" | "warning"; source: string; message: string };
 export type Hit = { name: string; positions: number[]; line: number | null; text: string };
 
 export type Frame = {

@@ -1,10 +1,10 @@
 // Short notes in the corner, and questions that need an answer.
 
 import { badge, button, h } from "./dom.js";
-import { capitalised } from "./words.js";
+import { capitalised, number } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
-/** @import { Notice } from "./types.js" */
+/** @import { Finding, Notice } from "./library.js" */
 
 /** @param {HTMLElement} note */
 function show(note) {
@@ -20,6 +20,10 @@ export function tell(text) {
 
 /** @param {string} text */
 export function complain(text) {
+  const said = [...document.querySelectorAll(".message.failure > span")].find(
+    (it) => it.textContent === text,
+  );
+  if (said) return said.parentElement?.removeAttribute("hidden");
   const dismiss = button("Dismiss", () => note.remove());
   const note = show(h("div", { class: "message failure", role: "alert" }, h("span", {}, text), dismiss));
 }
@@ -53,7 +57,7 @@ export function ask(title, body, answers, act) {
       await act?.(answer);
       dialog.close(answer);
     } catch (/** @type {any} */ error) {
-      problem.replaceChildren(capitalised(error.message), noticeList(error.notices ?? []));
+      problem.replaceChildren(capitalised(error.message), noticeList(error.notices ?? [], error.noticeCount));
     }
     form.ariaBusy = null;
   };
@@ -101,14 +105,43 @@ export function pathBox(path) {
   return box;
 }
 
-/** @param {Notice[]} notices */
-export function noticeList(notices) {
-  const item = (/** @type {Notice} */ { severity, entry, message }) =>
+/**
+ * @param {(Notice | Finding)[]} notices
+ * @param {number} [total] How many there are, if these are only the gravest.
+ */
+export function noticeList(notices, total = notices.length) {
+  const item = (/** @type {Notice | Finding} */ notice) =>
     h(
       "li",
       {},
-      badge(severity, severity === "violation" ? "bad" : "caution"),
-      h("span", {}, entry !== null && h("b", {}, `${entry}: `), message),
+      badge(notice.severity, ["violation", "error"].includes(notice.severity) ? "bad" : "caution"),
+      h(
+        "span",
+        {},
+        !("rule" in notice) && notice.entry !== null && h("b", {}, `${notice.entry}: `),
+        notice.message,
+      ),
     );
-  return h("ul", { class: "notices" }, notices.map(item));
+  const rest =
+    total > notices.length && h("li", { class: "hint" }, `And ${number(total - notices.length)} more.`);
+  return h("ul", { class: "notices" }, notices.map(item), rest);
+}
+
+/**
+ * The first of some problems, with the others behind it.
+ * @param {string[]} problems
+ * @param {number} [total]
+ */
+export function problemBanner(problems, total = problems.length) {
+  const others = h(
+    "ul",
+    {},
+    problems.slice(1).map((problem) => h("li", {}, problem)),
+  );
+  const summary = h("summary", {}, `And ${number(total - 1)} more`);
+  const rest = problems.length > 1 && h("details", { open: total <= 4 }, summary, others);
+  return (
+    problems.length > 0 &&
+    h("div", { class: "banner caution", role: "note" }, h("div", {}, problems[0], rest))
+  );
 }

@@ -18,10 +18,11 @@
 
 /**
  * @typedef {{place: Place, revision?: number}} Scope Which list of entries a position counts in.
- * @typedef {Summary & {scope: Scope, place: Place, session: Session, canEdit: boolean}} Source
+ * @typedef {Summary & {scope: Scope, session: Session, canEdit: boolean}} Source
  * @typedef {{folder: string, text?: string, kind?: string, sort?: string, descending?: boolean}} Filter
  * @typedef {{filter: Filter, rows: number[]}} Selection
- * @typedef {replies.Details & {line?: number}} Details The line is one to point out.
+ * @typedef {{pattern: string, regex: boolean}} Query
+ * @typedef {replies.Details & {line?: number, query?: Query}} Details With a line or a match to point out.
  */
 
 export {};

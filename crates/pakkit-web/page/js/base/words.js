@@ -55,3 +55,21 @@ export function placeName(place, session) {
  * @param {Session} session
  */
 export const engineOf = (place, session) => session.engines.find(({ id }) => id === place.game?.engine);
+
+/**
+ * A place in full, which tells two packs of one name apart.
+ * @param {Place} place
+ * @param {Session} session
+ */
+export function placePath({ path, layer, inside = [] }, session) {
+  return [layer ?? (path || session.root), ...inside].join("::");
+}
+
+/**
+ * @param {Session["formats"][number]} format
+ * @returns {[value: string, text: string]}
+ */
+export const formatOption = ({ id, title, extensions }) => [
+  id,
+  extensions[0] ? `${title} (.${extensions[0]})` : title,
+];

@@ -1,38 +1,52 @@
 // What can be done with the selected rows. Changes are only staged.
 
-import { address, download, post } from "../base/api.js";
-import { ask, field, meanwhile, pathBox } from "../base/messages.js";
-import { refresh, remember } from "../base/route.js";
-import { count, folderOf, lastStep, placeName, size } from "../base/words.js";
+import { address, download, downloadEntry, get, post } from "../base/api.js";
+import { h } from "../base/dom.js";
+import { ask, complain, field, meanwhile, pathBox } from "../base/messages.js";
+import { asAddress, refresh, remember } from "../base/route.js";
+import { folderOf, lastStep, placeName } from "../base/words.js";
+import { checkWhileTyping } from "./checks.js";
+import { stage } from "./staging.js";
 import { chooseFiles } from "./uploads.js";
 
 /** @import { RowSet } from "../files/rows.js" */
-/** @import { Source } from "../base/types.js" */
+/** @import { Details, Source } from "../base/types.js" */
 /** @import { Upload } from "./uploads.js" */
 
 /**
- * @param {Source} source
- * @param {object} change
- * @param {File[]} [files]
+ * Asks whether a folder that came alone is meant, or what is in it.
+ * @param {Upload[]} uploads
+ * @returns {Promise<Upload[]>}
  */
-async function stage(source, change, files = []) {
-  const [total, limit] = [files.reduce((sum, file) => sum + file.size, 0), source.session.max_upload];
-  if (total > limit) {
-    const advice = "Raise it with --max-upload, or use `pakkit add`.";
-    throw new Error(`${size(total)} is more than the upload limit of ${size(limit)}. ${advice}`);
-  }
-  const sent = post("edit", { ...source.scope, action: "stage", change }, files);
-  await (files.length > 0
-    ? meanwhile(`Taking in ${count(files.length, "file")}, ${size(total)}…`, sent)
-    : sent);
+async function unwrap(uploads) {
+  const top = uploads[0]?.name.match(/^[^/]*\//)?.[0];
+  if (!top || !uploads.every(({ name }) => name.startsWith(top))) return uploads;
+  const [contents, whole] = ["Add its contents", "Add the folder"];
+  const { name } = uploads[0];
+  const body = [
+    h(
+      "p",
+      {},
+      `With the folder, the names are like ${name}. With only its contents, like ${name.slice(top.length)}.`,
+    ),
+    h(
+      "p",
+      { class: "hint" },
+      "A browser may leave out the links in a folder. Open the folder here and use Save as to be told of those.",
+    ),
+  ];
+  const answer = await ask(`Add ${top}`, body, [contents, whole]);
+  if (answer === contents) return uploads.map(({ name, file }) => ({ name: name.slice(top.length), file }));
+  return answer ? uploads : [];
 }
 
 /**
  * @param {Source} source
  * @param {string} folder
- * @param {Upload[]} uploads
+ * @param {Upload[]} chosen
  */
-export async function addFiles(source, folder, uploads) {
+export async function addFiles(source, folder, chosen) {
+  const uploads = await unwrap(chosen);
   if (uploads.length === 0) return;
   // The same folder must give the same pack, whatever order the disk lists it in.
   const sorted = uploads.toSorted((a, b) => (a.name < b.name ? -1 : 1));
@@ -67,10 +81,15 @@ export async function renameRow(source, rows) {
   const change = () =>
     "index" in row
       ? { type: "rename", index: row.index, name: box.value }
-      : { type: "rename-folder", from: row.path, to: box.value.replace(/\/*$/, "/") };
-  const body = field("New name", box, "Change the part before a / to move it to another folder.");
+      : { type: "rename-folder", from: row.path, to: box.value };
+  const hint =
+    "index" in row
+      ? "Change the part before a / to move it. A closing / keeps its name."
+      : "Just / moves what it holds to the top.";
+  const body = [field("New name", box, hint), checkWhileTyping(source, box, change)];
   if (!(await ask(`Rename ${lastStep(row.path)}`, body, ["Rename"], () => stage(source, change())))) return;
-  if ("index" in row) remember({ entry: box.value, folder: folderOf(box.value), text: undefined });
+  const path = box.value.replace(/\/$/, `/${lastStep(row.path)}`).replace(/^\//, "");
+  if ("index" in row) remember({ entry: asAddress(path), folder: folderOf(path), text: undefined });
   refresh();
 }
 
@@ -81,8 +100,52 @@ export async function renameRow(source, rows) {
 export async function removeRows(source, rows) {
   const neighbour = await rows.neighbour();
   await stage(source, { type: "remove", selection: rows.selection() });
-  remember({ entry: neighbour && "index" in neighbour ? neighbour.path : undefined });
+  remember({ entry: neighbour && "index" in neighbour ? asAddress(neighbour.path) : undefined });
   refresh();
+}
+
+/**
+ * Moves the selected entry past the row above or below it.
+ * @param {Source} source
+ * @param {RowSet} rows
+ * @param {1 | -1} step
+ */
+export async function nudgeRow(source, rows, step) {
+  const [row, at] = [await rows.single(), rows.cursor + step];
+  if (!rows.isInStoredOrder)
+    return complain("Sort by position, with no filter, to move an entry step by step.");
+  const neighbour = at >= 0 && at < rows.count && (await rows.fetch(at));
+  if (row && "index" in row && neighbour && "index" in neighbour) await moveTo(source, rows, neighbour.index);
+}
+
+/**
+ * @param {Source} source
+ * @param {RowSet} rows
+ */
+export async function moveRows(source, rows) {
+  const box = h("input", { type: "number", min: 0, max: source.count - 1, required: true, autofocus: true });
+  const hint = "As in the # column. The first of the chosen entries gets it, and the others follow.";
+  await ask("Move", field("New position", box, hint), ["Move"], () =>
+    moveTo(source, rows, box.valueAsNumber),
+  );
+}
+
+/**
+ * @param {Source} source
+ * @param {RowSet} rows
+ * @param {number} to
+ */
+async function moveTo(source, rows, to) {
+  await stage(source, { type: "move", selection: rows.selection(), to });
+  /** @type {Details | undefined} */
+  const moved = await get("entry", { place: source.place, entry: `#${to}` }).catch(() => undefined);
+  const row = await rows.single();
+  remember(
+    moved && row && "index" in row
+      ? { entry: moved.address, folder: folderOf(moved.path) }
+      : { entry: undefined },
+  );
+  await refresh();
 }
 
 /**
@@ -92,11 +155,12 @@ export async function removeRows(source, rows) {
  */
 export async function downloadRows(source, rows) {
   const row = await rows.single();
-  if (row && "index" in row) return download(address("content", { ...source.scope, index: row.index }));
-  const { id } = await meanwhile(
+  if (row && "index" in row) return downloadEntry(source.scope, row);
+  const { id, left_out } = await meanwhile(
     "Building the ZIP…",
     post("zip", { ...source.scope, selection: rows.selection() }),
   );
   const name = lastStep(row?.path ?? rows.filter.folder) || placeName(source.place, source.session);
   download(address("zip", { id, name: `${name}.zip` }));
+  if (left_out.length > 0) complain(`The ZIP lacks these links or devices: ${left_out.join(", ")}`);
 }

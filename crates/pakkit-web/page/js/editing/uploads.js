@@ -7,7 +7,13 @@ import { complain } from "../base/messages.js";
 /** @typedef {{name: string, file: File}} Upload The name includes the folders that came with it. */
 
 /** What file managers leave in folders. */
-const LITTER = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|\.git\/.*)$/i;
+const LITTER = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|\.git(\/.*)?)$/i;
+
+/** @param {string[]} names */
+function reportLeftOut(names) {
+  const more = names.length > 8 ? ` and ${names.length - 8} more` : "";
+  if (names.length > 0) complain(`Left out: ${names.slice(0, 8).join(", ")}${more}.`);
+}
 
 /**
  * @param {{isFolder?: boolean, single?: boolean}} options
@@ -22,7 +28,11 @@ export function chooseFiles({ isFolder, single }) {
         name: file.webkitRelativePath || file.name,
         file,
       }));
-      resolve(uploads.filter(({ name }) => !isFolder || !LITTER.test(name)));
+      const isLitter = (/** @type {Upload} */ { name }) => isFolder && LITTER.test(name);
+      reportLeftOut([
+        ...new Set(uploads.filter(isLitter).map(({ name }) => name.replace(/(\.git)\/.*/, "$1"))),
+      ]);
+      resolve(uploads.filter((upload) => !isLitter(upload)));
     });
     input.click();
   });
@@ -42,31 +52,45 @@ export function acceptDrops(target, source, onDrop) {
     target.classList.remove("dropping");
     const items = [...(dataTransfer?.items ?? [])].filter(({ kind }) => kind === "file");
     if (items.length === 0) return;
-    if (!source.canEdit) return complain(source.locked ?? "Editing is turned off by --read-only.");
+    if (!source.canEdit)
+      return complain(
+        source.locked ?? "Editing is turned off, since `pakkit browse` was started as read-only.",
+      );
     // The items must all be taken before the first wait, since the browser then empties the list.
-    onDrop((await Promise.all(items.map(uploadsIn))).flat());
+    /** @type {string[]} */
+    const leftOut = [];
+    const uploads = await Promise.all(items.map((item) => uploadsIn(item, leftOut)));
+    reportLeftOut(leftOut);
+    await onDrop(uploads.flat());
   });
 }
 
-/** @param {DataTransferItem} item */
-function uploadsIn(item) {
+/**
+ * @param {DataTransferItem} item
+ * @param {string[]} leftOut
+ */
+function uploadsIn(item, leftOut) {
   const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-  if (entry?.isDirectory) return walk(entry);
+  if (entry?.isDirectory) return walk(entry, leftOut);
   return file ? [{ name: file.name, file }] : [];
 }
 
 /**
  * @param {FileSystemEntry} entry
+ * @param {string[]} leftOut
  * @returns {Promise<Upload[]>}
  */
-async function walk(entry) {
+async function walk(entry, leftOut) {
   const name = entry.fullPath.slice(1);
-  if (LITTER.test(name)) return [];
+  const skip = (why = "") => (leftOut.push(name + why), []);
+  if (LITTER.test(name)) return skip();
   if (entry.isFile) {
-    const file = await new Promise((resolve, reject) =>
-      /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+    return new Promise((resolve) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(
+        (file) => resolve([{ name, file }]),
+        () => resolve(skip(" (unreadable)")),
+      ),
     );
-    return [{ name, file }];
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
   const found = [];
@@ -74,7 +98,7 @@ async function walk(entry) {
   for (;;) {
     /** @type {FileSystemEntry[]} */
     const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
-    if (batch.length === 0) return found.flat();
-    found.push(...(await Promise.all(batch.map(walk))));
+    if (batch.length === 0) return found.length > 0 ? found.flat() : skip("/ (an empty folder)");
+    found.push(...(await Promise.all(batch.map((inner) => walk(inner, leftOut)))));
   }
 }

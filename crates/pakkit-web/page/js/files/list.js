@@ -42,7 +42,10 @@ export class VirtualList {
         "aria-label": "Entries",
         "aria-multiselectable": "true",
         tabindex: 0,
-        onscroll: () => this.#draw(),
+        onscroll: () => {
+          rows.scroll[layout.style] = this.element.scrollTop;
+          this.#draw();
+        },
         onkeydown: (event) => this.#press(event),
       },
       this.#canvas,
@@ -65,9 +68,19 @@ export class VirtualList {
     const { width } = this.layout;
     this.#columns = width ? Math.max(1, Math.floor(this.#canvas.clientWidth / width)) : 1;
     this.#canvas.style.height = `${Math.min(this.#fullHeight, TALLEST)}px`;
-    if (!this.#isPlaced && this.rows.cursor >= 0) this.#reveal(this.element.clientHeight / 3);
-    this.#isPlaced = true;
+    if (!this.#isPlaced) this.#place();
     this.#draw();
+  }
+
+  /** Scrolls to where the user was, or else to the cursor. */
+  #place() {
+    const { scroll, cursor, hasNewCursor } = this.rows;
+    const last = scroll[this.layout.style];
+    this.element.scrollTop = last ?? 0;
+    if (cursor >= 0 && (hasNewCursor || last === undefined))
+      this.#reveal(last === undefined ? this.element.clientHeight / 3 : 0);
+    this.#isPlaced = true;
+    this.rows.note();
   }
 
   #draw() {
@@ -138,6 +151,7 @@ export class VirtualList {
   }
 
   #changed() {
+    this.rows.note();
     this.#draw();
     this.listener.select();
   }

@@ -1,6 +1,8 @@
 // What is known about a source as a whole.
 
-import { facts, h } from "../base/dom.js";
+import { button, facts, h } from "../base/dom.js";
+import { problemBanner } from "../base/messages.js";
+import { readAs } from "../places/read-as.js";
 import { attributeFacts } from "../preview/values.js";
 import { link } from "../base/route.js";
 import { count, engineOf, folderOf, number, placeName, size } from "../base/words.js";
@@ -35,6 +37,11 @@ export function overview(source) {
       ]),
       h("p", { class: "hint" }, "Choose an entry to preview it. ", hint),
       itself && h("a", { class: "button", href: link({ place: itself }) }, "Open this pack by itself"),
+      source.format &&
+        !source.new &&
+        !layer &&
+        !inside?.length &&
+        button("Read as…", () => readAs(source.place, source.session)),
     ),
   ];
 }
@@ -44,20 +51,7 @@ export function overview(source) {
  * @param {Source} source
  */
 export function banners(source) {
-  const { problems } = source;
-  const all = h(
-    "ul",
-    {},
-    problems.slice(1).map((problem) => h("li", {}, problem)),
-  );
-  const rest =
-    problems.length > 1 &&
-    h("details", {}, h("summary", {}, `${count(problems.length - 1, "more problem")}`), all);
-  return [
-    problems.length > 0 &&
-      h("div", { class: "banner caution", role: "note" }, h("div", {}, problems[0], rest)),
-    diskSpace(source),
-  ];
+  return [problemBanner(source.problems), diskSpace(source)];
 }
 
 /** @param {Source} source */

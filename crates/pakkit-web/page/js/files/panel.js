@@ -1,8 +1,10 @@
 // The side panel for one entry: its preview, its downloads and its facts.
 
-import { address } from "../base/api.js";
+import { downloadEntry } from "../base/api.js";
 import { button, facts, fill, h, switcher } from "../base/dom.js";
-import { icon } from "../base/icons.js";
+import { meanwhile } from "../base/messages.js";
+import { current, remember } from "../base/route.js";
+import { readAs } from "../places/read-as.js";
 import { copiesOf } from "../reports/copies.js";
 import { count, lastStep, number, size } from "../base/words.js";
 import { hexDump } from "../preview/hex.js";
@@ -20,17 +22,14 @@ import { preview } from "../preview/viewers.js";
 export function entryPanel(source, entry) {
   const { scope, place } = source;
   const isMerged = place.game && !place.layer && !place.inside?.length;
-  const urlAs = (/** @type {string | undefined} */ as) =>
-    address("content", { ...scope, index: entry.index, as });
-  const original = h(
-    "a",
-    { class: "button", href: urlAs(undefined), download: true },
-    icon("download"),
-    "Download",
-  );
+  const download = (/** @type {string | undefined} */ as) =>
+    meanwhile("Preparing the download…", downloadEntry(scope, entry, as));
+  const original = button("Download", () => download(undefined), { icon: "download" });
   const converted = entry.preview.exports?.map((as) =>
-    h("a", { class: "button", href: urlAs(as), download: true }, as === "sheet" ? "Sheet" : as.toUpperCase()),
+    button(as === "sheet" ? "Sheet" : as.toUpperCase(), () => download(as)),
   );
+  const isLooseFile = !source.format && !place.game && !place.inside?.length;
+  const file = { path: place.path ? `${place.path}/${entry.path}` : entry.path };
   const stored = entry.compression && `${size(entry.stored_size)}, ${entry.compression}`;
   return [
     h(
@@ -61,6 +60,9 @@ export function entryPanel(source, entry) {
         ["Position", `#${entry.index}`],
         ...attributeFacts(entry.attributes),
       ]),
+      isLooseFile &&
+        entry.preview.type === "bytes" &&
+        button("Read as a pack…", () => readAs(file, source.session)),
       isMerged && copiesOf(place, entry.path),
     ),
   ];
@@ -72,7 +74,6 @@ export function entryPanel(source, entry) {
  * @param {Child} downloads
  */
 function switchablePreview(scope, entry, downloads) {
-  const stage = h("div", { class: "stack" }, preview(scope, entry));
   /** @type {Record<string, () => Child>} */
   const looks = {
     Preview: () => preview(scope, entry),
@@ -82,11 +83,14 @@ function switchablePreview(scope, entry, downloads) {
   const { type } = entry.preview;
   const names =
     type === "text" ? ["Text", "Hex"] : type === "bytes" ? ["Hex", "Text"] : ["Preview", "Text", "Hex"];
+  const wanted = current().look ?? (entry.line ? "Text" : entry.query && "Hex");
+  const first = names.find((name) => name === wanted && entry.size > 0) ?? names[0];
+  const stage = h("div", { class: "stack" }, looks[first]());
   const choice = switcher(
     "Show as",
     names.map((name) => [name, name]),
-    names[0],
-    (name) => fill(stage, looks[name]()),
+    first,
+    (look) => (remember({ look }), fill(stage, looks[look]())),
   );
   return [
     h("div", { class: "buttons" }, entry.size > 0 && choice, h("span", { class: "grow" }), downloads),

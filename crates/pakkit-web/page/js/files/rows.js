@@ -1,6 +1,8 @@
 // The rows of one listing, fetched a page at a time, and which of them are selected.
 
 import { get } from "../base/api.js";
+import { keep, recall } from "../base/memory.js";
+import { placeKey } from "../base/route.js";
 
 /** @import { Filter, Row, Rows, Scope, Selection } from "../base/types.js" */
 
@@ -17,6 +19,11 @@ export class RowSet {
   cursor = -1;
   /** The row that a range is extended from. */
   anchor = 0;
+  /** @type {Record<string, number>} How far each layout is scrolled. */
+  scroll = {};
+  /** Whether the cursor is elsewhere than when this listing was last seen. */
+  hasNewCursor = true;
+  #key;
 
   /**
    * @param {Scope} scope
@@ -31,7 +38,26 @@ export class RowSet {
     this.size = first.size;
     this.firstRows = first.rows;
     this.#pages.set(0, first.rows);
+    const { folder, text, kind, sort, descending } = filter;
+    this.#key = `rows ${placeKey(scope.place)} ${[folder, text, kind, sort, descending || ""].join("\n")}`;
+    this.isInStoredOrder = !text && !kind && !descending && (sort ?? "index") === "index";
+    const last = recall(this.#key);
+    // A single entry is in the address, and rows count only within their revision.
+    const isRestored =
+      last &&
+      last.revision === scope.revision &&
+      (last.selected.length > 1 || last.selected[0] < this.folderCount);
     if (first.found !== null) this.choose(first.found);
+    else if (isRestored)
+      [this.selected, this.cursor, this.anchor] = [new Set(last.selected), last.cursor, last.anchor];
+    this.scroll = last?.scroll ?? {};
+    this.hasNewCursor = this.cursor !== last?.cursor;
+  }
+
+  /** Keeps the selection for when the user comes back. */
+  note() {
+    const { scope, cursor, anchor, scroll } = this;
+    keep(this.#key, { revision: scope.revision, selected: [...this.selected], cursor, anchor, scroll });
   }
 
   /**
@@ -58,7 +84,7 @@ export class RowSet {
       const request = { ...this.scope, filter: this.filter, offset: page * PAGE, limit: PAGE };
       const rows = this.#requests.get(page) ?? get("rows", request).then((answer) => answer.rows);
       this.#requests.set(page, rows);
-      this.#pages.set(page, await rows);
+      this.#pages.set(page, await rows.finally(() => this.#requests.delete(page)));
     }
     return /** @type {Row} */ (this.peek(at));
   }

@@ -2,15 +2,17 @@
 
 import { get } from "../base/api.js";
 import { fill, h } from "../base/dom.js";
-import { lastStep, size } from "../base/words.js";
+import { count, lastStep, size } from "../base/words.js";
 
 /** @import { Filter, Row, Rows, Scope } from "../base/types.js" */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
-/** @typedef {{size: number, row?: Row, children?: Tile[]}} Tile Without a row, it is all the small ones. */
+/** @typedef {{size: number, count: number, row?: Row, children?: Tile[]}} Tile Without a row, it is all the small ones. */
 
 const MOST_TILES = 120;
 const MOST_OPENED_FOLDERS = 12;
 const TITLE_HEIGHT = 22;
+/** In square pixels. A smaller tile has no room for its name. */
+const SMALLEST_TILE = 1600;
 
 /**
  * The largest things in a folder, largest first.
@@ -28,9 +30,24 @@ async function largest(scope, filter) {
       ? (await get("rows", { ...request, offset: first.folder_count })).rows
       : first.rows;
   const rows = [...first.rows.slice(0, first.folder_count), ...entries].sort((a, b) => b.size - a.size);
-  const tiles = rows.slice(0, MOST_TILES).map((row) => ({ size: row.size, row }));
+  const tiles = rows.slice(0, MOST_TILES).map((row) => ({ size: row.size, count: 1, row }));
   const rest = first.size - tiles.reduce((sum, tile) => sum + tile.size, 0);
-  return [...tiles, { size: rest }].filter((tile) => tile.size > 0);
+  return [...tiles, { size: rest, count: first.count - tiles.length }].filter((tile) => tile.size > 0);
+}
+
+/**
+ * Makes one tile of all that would be too small in `area`.
+ * @param {Tile[]} tiles
+ * @param {Box} area
+ * @returns {Tile[]}
+ */
+function legible(tiles, { width, height }) {
+  const least = (tiles.reduce((sum, tile) => sum + tile.size, 0) * SMALLEST_TILE) / (width * height);
+  const isLarge = (/** @type {Tile} */ tile) => tile.row && tile.size >= least;
+  const small = tiles.filter((tile) => !isLarge(tile));
+  if (small.length < 2) return tiles;
+  const rest = small.reduce((a, b) => ({ size: a.size + b.size, count: a.count + b.count }));
+  return [...tiles.filter(isLarge), rest].sort((a, b) => b.size - a.size);
 }
 
 /**
@@ -66,9 +83,10 @@ function squarify(sizes, { x, y, width, height }) {
 /**
  * @param {Scope} scope
  * @param {Filter} filter
- * @param {(row: Row) => unknown} onChoose
+ * @param {number | undefined} chosen The position of the selected entry.
+ * @param {{choose: (row: Row) => unknown, list: (folder: string) => unknown}} listener
  */
-export async function sizeMap(scope, filter, onChoose) {
+export async function sizeMap(scope, filter, chosen, listener) {
   const tiles = await largest(scope, filter);
   const folders = tiles.filter(({ row }) => row && !("index" in row)).slice(0, MOST_OPENED_FOLDERS);
   await Promise.all(
@@ -76,28 +94,39 @@ export async function sizeMap(scope, filter, onChoose) {
   );
 
   /**
-   * @param {Tile[]} some
+   * @param {Tile[]} all
+   * @param {string} folder
    * @param {Box} area
    * @param {number} [hue]
    * @returns {HTMLElement[]}
    */
-  function draw(some, area, hue) {
+  function draw(all, folder, area, hue) {
+    const some = legible(all, area);
     return squarify(
       some.map((tile) => tile.size),
       area,
     ).flatMap((box, at) => {
       const { row, children, size: bytes } = some[at];
-      const name = row ? lastStep(row.path) + ("index" in row ? "" : "/") : "Smaller ones";
+      const name = row
+        ? lastStep(row.path) + ("index" in row ? "" : "/")
+        : count(some[at].count, "smaller one");
       const isOpened = children && box.width > 70 && box.height > 60;
       const label = `${row?.path ?? name}, ${size(bytes)}`;
+      /** @type {HTMLElement} */
       const tile = h(
         "button",
         {
           class: isOpened && "opened",
           title: label,
           "aria-label": label,
-          disabled: !row,
-          onclick: () => row && onChoose(row),
+          "aria-current": row && "index" in row && row.index === chosen && "true",
+          onclick: () => {
+            if (!row) return listener.list(folder);
+            chosen = "index" in row ? row.index : undefined;
+            element.querySelector("[aria-current]")?.removeAttribute("aria-current");
+            tile.ariaCurrent = "true";
+            return listener.choose(row);
+          },
         },
         box.width > 44 &&
           box.height > 22 && [h("b", {}, name), (isOpened || box.height > 40) && h("span", {}, size(bytes))],
@@ -116,13 +145,18 @@ export async function sizeMap(scope, filter, onChoose) {
         width: box.width - 8,
         height: box.height - TITLE_HEIGHT - 4,
       };
-      return box.width * box.height < 9 ? [] : [tile, ...(isOpened ? draw(children, inner, ownHue) : [])];
+      return box.width * box.height < 9
+        ? []
+        : [tile, ...(isOpened ? draw(children, row?.path ?? "", inner, ownHue) : [])];
     });
   }
 
   const element = h("div", { class: "size-map", role: "group", "aria-label": "Size map", tabindex: -1 });
   const redraw = () =>
-    fill(element, draw(tiles, { x: 0, y: 0, width: element.clientWidth, height: element.clientHeight }));
+    fill(
+      element,
+      draw(tiles, filter.folder, { x: 0, y: 0, width: element.clientWidth, height: element.clientHeight }),
+    );
   new ResizeObserver(redraw).observe(element);
   return element;
 }

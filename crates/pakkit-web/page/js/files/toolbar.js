@@ -1,7 +1,15 @@
 // The controls above the table, and the line below it.
 
 import { button, h, select, switcher } from "../base/dom.js";
-import { addFiles, downloadRows, removeRows, renameRow, replaceEntry } from "../editing/actions.js";
+import {
+  addFiles,
+  downloadRows,
+  moveRows,
+  nudgeRow,
+  removeRows,
+  renameRow,
+  replaceEntry,
+} from "../editing/actions.js";
 import { chooseFiles } from "../editing/uploads.js";
 import { dispatch } from "../base/keys.js";
 import { count, number, size } from "../base/words.js";
@@ -87,6 +95,12 @@ export function statusLine(source, rows) {
     source.canEdit && [
       isEntry && button("Replace", () => replaceEntry(source, rows), { icon: "replace" }),
       chosen === 1 && button("Rename", () => renameRow(source, rows), { icon: "rename", key: "F2" }),
+      isEntry &&
+        rows.isInStoredOrder && [
+          button("Move up", () => nudgeRow(source, rows, -1), { icon: "up", bare: true, key: "Alt+↑" }),
+          button("Move down", () => nudgeRow(source, rows, 1), { icon: "down", bare: true, key: "Alt+↓" }),
+        ],
+      chosen > 0 && button("Move…", () => moveRows(source, rows)),
       chosen > 0 && button("Delete", () => removeRows(source, rows), { icon: "delete", key: "Delete" }),
     ],
   ];

@@ -2,7 +2,7 @@
 
 import { get } from "../base/api.js";
 import { button, fill, h, placeholder, slot } from "../base/dom.js";
-import { addFiles, downloadRows, removeRows, renameRow } from "../editing/actions.js";
+import { addFiles, downloadRows, nudgeRow, removeRows, renameRow } from "../editing/actions.js";
 import { acceptDrops } from "../editing/uploads.js";
 import { trail } from "../places/trail.js";
 import { dispatch } from "../base/keys.js";
@@ -18,7 +18,7 @@ import { statusLine, toolbar } from "./toolbar.js";
 import { FolderTree } from "./tree.js";
 
 /** @import { Route } from "../base/route.js" */
-/** @import { Details, Filter, Row, Source } from "../base/types.js" */
+/** @import { Details, EntryRow, Filter, Row, Source } from "../base/types.js" */
 
 export class FilesView {
   /** @type {RowSet | undefined} */
@@ -53,7 +53,8 @@ export class FilesView {
   /** Shows what the address names. */
   async follow() {
     this.#drawToolbar();
-    const { entry, line, folder, text, kind } = current();
+    const { entry, line, find, regex, folder, text, kind } = current();
+    const query = find ? { pattern: find, regex: Boolean(regex) } : undefined;
     /** @type {Details | undefined} */
     const details = entry && (await get("entry", { ...this.source.scope, entry }).catch(() => undefined));
     if (details && !folder && !text && !kind && folderOf(details.path)) {
@@ -61,7 +62,7 @@ export class FilesView {
       this.#drawToolbar();
     }
     this.#showInPanel(async () =>
-      details ? entryPanel(this.source, { ...details, line: Number(line) }) : overview(this.source),
+      details ? entryPanel(this.source, { ...details, line: Number(line), query }) : overview(this.source),
     );
     await Promise.all([this.tree.show(current().folder ?? ""), this.#list(details?.index)]);
   }
@@ -104,9 +105,13 @@ export class FilesView {
   async #present(rows, mode) {
     if (rows.count === 0) return this.#nothing(rows.filter);
     if (mode === "sizes") {
-      return sizeMap(rows.scope, rows.filter, (row) =>
-        "index" in row ? this.#preview(row) : this.#enter(row.path),
-      );
+      const row = await rows.single();
+      // Several rows that were chosen in the table would be acted on unseen.
+      if (!row || !("index" in row)) rows.selected.clear();
+      return sizeMap(rows.scope, rows.filter, row && "index" in row ? row.index : undefined, {
+        choose: (row) => ("index" in row ? this.#chooseTile(row) : this.#enter(row.path)),
+        list: (folder) => go({ ...current(), folder, mode: "", sort: "-size" }),
+      });
     }
     const listener = {
       select: () => this.#selected(rows),
@@ -115,6 +120,18 @@ export class FilesView {
     if (mode === "grid") return new VirtualList(rows, grid(rows), listener).element;
     const layout = table(rows, (sort) => this.#change({ sort }));
     return [layout.head, new VirtualList(rows, layout, listener).element];
+  }
+
+  /**
+   * Selects the tile's entry, which may lie in a folder below the open one.
+   * @param {EntryRow} row
+   */
+  async #chooseTile(row) {
+    const own = ++this.#newest;
+    this.#rows = undefined;
+    this.#preview(row);
+    const rows = await RowSet.open(this.source.scope, { folder: folderOf(row.path) }, row.index);
+    if (own === this.#newest) fill(this.#status, statusLine(this.source, (this.#rows = rows)));
   }
 
   /** @param {Filter} filter */
@@ -163,10 +180,10 @@ export class FilesView {
   /** @param {{index: number}} row */
   #preview({ index }) {
     this.#previewed = index;
+    remember({ line: undefined, find: undefined, regex: undefined, look: undefined });
     return this.#showInPanel(async () => {
       const details = await this.#details(index);
-      if (index === this.#previewed && this.element.isConnected)
-        remember({ entry: details.address, line: undefined });
+      if (index === this.#previewed && this.element.isConnected) remember({ entry: details.address });
       return entryPanel(this.source, details);
     });
   }
@@ -201,6 +218,11 @@ export class FilesView {
     if (!rows?.selected.size) return;
     dispatch(event, { d: () => downloadRows(source, rows) });
     if (source.canEdit)
-      dispatch(event, { F2: () => renameRow(source, rows), Delete: () => removeRows(source, rows) });
+      dispatch(event, {
+        F2: () => renameRow(source, rows),
+        Delete: () => removeRows(source, rows),
+        "Alt+ArrowUp": () => nudgeRow(source, rows, -1),
+        "Alt+ArrowDown": () => nudgeRow(source, rows, 1),
+      });
   }
 }

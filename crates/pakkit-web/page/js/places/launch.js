@@ -2,12 +2,13 @@
 
 import { get } from "../base/api.js";
 import { fill, h, select } from "../base/dom.js";
+import { keep, recall } from "../base/memory.js";
 import { ask, field } from "../base/messages.js";
 import { go } from "../base/route.js";
 import { capitalised, engineOf, folderOf, lastStep } from "../base/words.js";
 
 /** @import { EngineInfo, GameChoice, Guess, SettingInfo, System } from "../base/replies.js" */
-/** @import { DiskItem, Place, Session } from "../base/types.js" */
+/** @import { DiskItem, Place, Session, Source } from "../base/types.js" */
 
 /** @type {[System | "", string][]} */
 const SYSTEMS = [
@@ -21,12 +22,20 @@ const SYSTEMS = [
 const linesIn = ({ value }) => value.split("\n").flatMap((line) => line.trim() || []);
 
 /**
+ * @param {Source} source A game.
+ * @param {string} [view] The tab to show it in.
+ */
+export const changeGame = ({ place, game, session }, view) =>
+  openAsGame({ path: place.path, game: game ?? undefined }, session, view);
+
+/**
  * @param {Place} place A folder, or a game whose settings are to be changed.
  * @param {Session} session
  * @param {string} [view] The tab to show it in.
  */
 export async function openAsGame(place, session, view) {
   const folder = engineOf(place, session)?.game_file ? folderOf(place.path).slice(0, -1) : place.path;
+  if (!place.game) place = recall(`game ${folder}`) ?? place;
   /** @type {[DiskItem[], Guess]} */
   const [items, guess] = await Promise.all([
     get("disk", { path: folder }),
@@ -74,7 +83,10 @@ export async function openAsGame(place, session, view) {
   update();
   const title = `Open ${lastStep(folder) || session.root} as a game`;
   const check = () => get("source", { place: chosen() });
-  if (await ask(title, [field("Engine", engine), details], ["Open"], check)) go({ place: chosen(), view });
+  if (await ask(title, [field("Engine", engine), details], ["Open"], check)) {
+    keep(`game ${folder}`, chosen());
+    go({ place: chosen(), view });
+  }
 }
 
 /**

@@ -6,7 +6,7 @@ import { newPack } from "../editing/saving.js";
 import { icon } from "../base/icons.js";
 import { dispatch, walkWithArrows } from "../base/keys.js";
 import { openAsGame } from "./launch.js";
-import { go, link } from "../base/route.js";
+import { asAddress, go, link } from "../base/route.js";
 import { count, folderOf, lastStep, size } from "../base/words.js";
 
 /** @import { Route } from "../base/route.js" */
@@ -53,7 +53,9 @@ export async function picker(path, session) {
  */
 function routeTo({ path, is_folder, format }, folder) {
   if (is_folder) return { pick: path };
-  return format ? { place: { path } } : { place: { path: folder, shallow: true }, entry: lastStep(path) };
+  return format
+    ? { place: { path } }
+    : { place: { path: folder, shallow: true }, entry: asAddress(lastStep(path)) };
 }
 
 /**

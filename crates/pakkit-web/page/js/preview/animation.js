@@ -3,6 +3,7 @@
 import { address } from "../base/api.js";
 import { fill, h, select, whenShown } from "../base/dom.js";
 import { count } from "../base/words.js";
+import { gallery } from "./gallery.js";
 import { picture, zoomable } from "./picture.js";
 import { Player } from "./player.js";
 
@@ -36,6 +37,7 @@ export function animation(scope, { index, path }, { frames, cycles }) {
   const urlOf = (/** @type {number} */ frame) =>
     address("content", { ...scope, index, as: "picture", frame });
   if (frames.length === 1) return picture(urlOf(0), path);
+  if (cycles.length === 0 && frames.every(({ name }) => name)) return gallery(frames, urlOf);
   const all = frames.map((_, number) => number);
   const stage = h("div", { class: "frames" });
   /** @type {Map<number, HTMLImageElement>} */

@@ -67,8 +67,8 @@ const coordinates = (square) => square.split(",").map(Number);
  */
 function play(rows, steps) {
   const [walls, boxes] = [squares(rows, "#"), squares(rows, "$*")];
-  let [player = "0,0"] = squares(rows, "@+");
-  for (const step of steps.toLowerCase()) {
+  let [player] = squares(rows, "@+");
+  for (const step of player ? steps.toLowerCase() : "") {
     const [[x, y], [dx, dy]] = [coordinates(player), DIRECTIONS[step]];
     const [next, beyond] = [`${x + dx},${y + dy}`, `${x + 2 * dx},${y + 2 * dy}`];
     if (walls.has(next) || (boxes.has(next) && (walls.has(beyond) || boxes.has(beyond)))) break;
@@ -81,10 +81,10 @@ function play(rows, steps) {
 /**
  * The squares within the walls.
  * @param {string[]} rows
- * @param {string} start
+ * @param {string[]} starts
  */
-function floor(rows, start) {
-  const reached = new Set([start]);
+function floor(rows, starts) {
+  const reached = new Set(starts);
   for (const square of reached) {
     const [x, y] = coordinates(square);
     for (const [dx, dy] of Object.values(DIRECTIONS)) {
@@ -115,11 +115,11 @@ function draw(canvas, rows, { walls, boxes, player }) {
   };
   const goals = squares(rows, ".*+");
   const placed = [...boxes].filter((box) => goals.has(box));
-  paint(floor(rows, player), "#8884", 0.01, 0);
+  paint(floor(rows, player ? [player] : [...boxes, ...goals]), "#8884", 0.01, 0);
   paint(walls, "#6b7280", 0.02, 0.08);
   paint(goals, "#3f9d62", 0.36, 0.5);
   paint(boxes, "#d9893b", 0.12, 0.1);
   paint(placed, "#3f9d62", 0.12, 0.1);
-  paint([player], "#3d7fd9", 0.16, 0.5);
-  canvas.ariaLabel = `Board with ${placed.length} of ${count(boxes.size, "box", "boxes")} on goals`;
+  paint(player ? [player] : [], "#3d7fd9", 0.16, 0.5);
+  canvas.ariaLabel = `Board with ${placed.length} of ${count(boxes.size, "box", "boxes")} on goals${player ? "" : ", and no player"}`;
 }

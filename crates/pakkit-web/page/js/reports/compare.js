@@ -2,10 +2,12 @@
 
 import { get } from "../base/api.js";
 import { badge, button, h, later, placeholder, slot } from "../base/dom.js";
+import { problemBanner } from "../base/messages.js";
 import { diskList } from "../places/picker.js";
 import { go, link } from "../base/route.js";
-import { capitalised, folderOf, lastStep, number, placeName, size } from "../base/words.js";
-import { listWithDetail, locate, problemBanners, version } from "./parts.js";
+import { capitalised, folderOf, lastStep, number, placeName, placePath, size } from "../base/words.js";
+import { lineDiff, version } from "../preview/versions.js";
+import { listWithDetail, locate } from "./parts.js";
 
 /** @import { Route } from "../base/route.js" */
 /** @import { DiskItem, Place, Source } from "../base/types.js" */
@@ -30,7 +32,7 @@ export function compare(source, { other, entry }) {
   /** @type {(label: string, where: Place, side: Side | null) => HTMLElement | null} */
   const column = (label, where, side) => {
     if (!side) return null;
-    const name = h("span", { class: "grow" }, placeName(where, session));
+    const name = h("span", { class: "grow" }, placePath(where, session));
     return version(
       [badge(label), name, h("span", { class: "faint" }, size(side.size))],
       locate(where, side.positions),
@@ -39,6 +41,10 @@ export function compare(source, { other, entry }) {
 
   /** @param {Change} change */
   const detail = (change) => {
+    const lines =
+      change.old &&
+      change.new &&
+      lineDiff("From old to new", locate(other, change.old.positions), locate(place, change.new.positions));
     const versions = h(
       "div",
       { class: "versions" },
@@ -47,7 +53,7 @@ export function compare(source, { other, entry }) {
     );
     return [
       h("div", { class: "panel-head" }, h("h2", {}, change.name)),
-      h("div", { class: "panel-body" }, versions),
+      h("div", { class: "panel-body" }, lines, versions),
     ];
   };
 
@@ -59,14 +65,23 @@ export function compare(source, { other, entry }) {
       h(
         "div",
         { class: "toolbar" },
-        h("b", { class: "name" }, `${placeName(other, session)} → ${placeName(place, session)}`),
+        h("b", { class: "grow" }, `${placePath(other, session)} → ${placePath(place, session)}`),
         button("Swap old and new", swap, { icon: "compare", bare: true }),
         h("a", { class: "button", href: link({ place, view: "compare" }) }, "Choose another"),
       ),
-      problemBanners([...failures, ...attributes.map((key) => `The attribute ${key} differs.`)]),
+      problemBanner([...failures, ...attributes.map((key) => `The attribute ${key} differs.`)]),
     ];
-    if (changes.length === 0)
-      return h("section", { class: "middle" }, heading, placeholder("check", "No entry differs"));
+    if (changes.length === 0) {
+      const verdict =
+        failures.length > 0
+          ? placeholder(
+              "warning",
+              "Not everything was compared",
+              "No difference shows in what could be read.",
+            )
+          : placeholder(attributes.length > 0 ? "compare" : "check", "No entry differs");
+      return h("section", { class: "middle" }, heading, verdict);
+    }
     /** @type {[string, (change: Change) => boolean][]} */
     const subsets = Object.keys(TONES).map((how) => [capitalised(how), (change) => change.how === how]);
     return listWithDetail(changes, heading, {

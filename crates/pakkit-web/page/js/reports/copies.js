@@ -4,7 +4,7 @@ import { get } from "../base/api.js";
 import { badge, h, later } from "../base/dom.js";
 import { link } from "../base/route.js";
 import { size } from "../base/words.js";
-import { version } from "./parts.js";
+import { lineDiff, version } from "../preview/versions.js";
 
 /** @import { Place } from "../base/types.js" */
 /** @typedef {{source: string, index: number, size: number, identical: boolean, reason: string | null}} Copy */
@@ -20,6 +20,15 @@ import { version } from "./parts.js";
  * @property {string} reason
  */
 
+/** Further copies are only shown side by side. */
+const MOST_LINE_DIFFS = 4;
+
+/**
+ * @param {Place} game
+ * @param {Copy} copy
+ */
+const whereIs = (game, { source, index }) => ({ place: { ...game, layer: source }, entry: `#${index}` });
+
 /**
  * The copies in loaded packs, each with its standing.
  * @param {Place} game
@@ -27,7 +36,7 @@ import { version } from "./parts.js";
  */
 function contenders(game, { winner, undecided, hidden, patches }) {
   const describe = (/** @type {Copy} */ copy, /** @type {HTMLElement} */ standing) => {
-    const where = { place: { ...game, layer: copy.source }, entry: `#${copy.index}` };
+    const where = whereIs(game, copy);
     const source = h("a", { class: "grow", href: link(where) }, copy.source);
     return { where, heading: [standing, source, h("span", { class: "faint" }, size(copy.size))] };
   };
@@ -46,12 +55,24 @@ function contenders(game, { winner, undecided, hidden, patches }) {
  * @param {Resolution} resolution
  */
 export function sideBySide(game, resolution) {
+  const [first, ...others] = [
+    ...(resolution.winner ? [resolution.winner] : []),
+    ...resolution.undecided,
+    ...resolution.hidden,
+  ];
+  const diffs = others
+    .filter(({ identical }) => !identical)
+    .slice(0, MOST_LINE_DIFFS)
+    .map((copy) =>
+      lineDiff(`From ${copy.source} to ${first.source}`, whereIs(game, copy), whereIs(game, first)),
+    );
   return [
     h("div", { class: "panel-head" }, h("h2", {}, resolution.path)),
     h(
       "div",
       { class: "panel-body" },
       h("p", { class: "faint" }, `Why: ${resolution.reason}.`),
+      diffs,
       h(
         "div",
         { class: "versions" },

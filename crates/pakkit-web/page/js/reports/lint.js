@@ -1,20 +1,22 @@
 // What will fail or surprise in the engine.
 
 import { get } from "../base/api.js";
-import { badge, h, later, placeholder } from "../base/dom.js";
+import { badge, h, later } from "../base/dom.js";
+import { problemBanner } from "../base/messages.js";
 import { count } from "../base/words.js";
-import { growingList } from "./parts.js";
+import { growingList, nothingFound } from "./parts.js";
 
 /** @import { Source } from "../base/types.js" */
-/** @typedef {{rule: string, severity: "error" | "warning", source: string, message: string}} Finding */
+/** @import { Finding } from "../base/library.js" */
 
 /** @param {Source} source */
-export function lint({ place }) {
+export function lint(source) {
+  const { place, unchecked } = source;
   return later("sheet", "The game cannot be checked", async () => {
     /** @type {{findings: Finding[]}} */
     const { findings } = await get("report", { place, report: "lint" });
     if (findings.length === 0)
-      return placeholder("check", "No findings", "Nothing here should fail or surprise in this engine.");
+      return nothingFound(source, "No findings", "Nothing here should fail or surprise in this engine.");
     const errors = findings.filter(({ severity }) => severity === "error").length;
     const row = (/** @type {Finding} */ { rule, severity, source, message }) =>
       h(
@@ -27,6 +29,7 @@ export function lint({ place }) {
     const amounts = `${count(errors, "error")}, ${count(findings.length - errors, "warning")}`;
     return [
       h("div", {}, h("h1", {}, "Lint"), h("p", { class: "faint" }, amounts)),
+      problemBanner(unchecked.filter((gap) => !findings.some(({ message }) => gap.endsWith(message)))),
       h("div", { class: "card" }, growingList(findings, row)),
     ];
   });

@@ -3,21 +3,23 @@
 import { get } from "../base/api.js";
 import { badge, button, h, later } from "../base/dom.js";
 import { icon } from "../base/icons.js";
-import { openAsGame } from "../places/launch.js";
+import { problemBanner } from "../base/messages.js";
+import { changeGame } from "../places/launch.js";
 import { link } from "../base/route.js";
 import { capitalised, count } from "../base/words.js";
-import { growingList, problemBanners } from "./parts.js";
+import { growingList } from "./parts.js";
 
 /** @import { Source } from "../base/types.js" */
 /** @typedef {{source: string, kind: string, entries: number, tied: boolean, note: string | null}} Layer */
 /** @typedef {{source: string, reason: string}} Skipped */
 
 /** @param {Source} source */
-export function order({ place, session }) {
-  const change = () => openAsGame(place, session, "order");
+export function order(source) {
+  const { place, unchecked } = source;
+  const change = () => changeGame(source, "order");
   return later("sheet", "The load order cannot be shown", async () => {
-    /** @type {{layers: Layer[], skipped: Skipped[], problems: string[]}} */
-    const { layers, skipped, problems } = await get("report", { place, report: "order" });
+    /** @type {{layers: Layer[], skipped: Skipped[]}} */
+    const { layers, skipped } = await get("report", { place, report: "order" });
     const loaded = (/** @type {Layer} */ layer) =>
       h(
         "a",
@@ -58,7 +60,7 @@ export function order({ place, session }) {
         ),
         button("Change the engine or mods…", change, { icon: "game" }),
       ),
-      problemBanners(problems),
+      problemBanner(unchecked),
       h("div", { class: "card" }, growingList(layers, loaded)),
       skipped.length > 0 && [
         h("h2", {}, "Left out"),

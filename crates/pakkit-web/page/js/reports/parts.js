@@ -1,14 +1,13 @@
 // What the reports share.
 
-import { get } from "../base/api.js";
-import { button, fill, h, later, placeholder, select, whenShown } from "../base/dom.js";
+import { button, fill, h, placeholder, select, whenShown } from "../base/dom.js";
 import { walkWithArrows } from "../base/keys.js";
-import { preview } from "../preview/viewers.js";
-import { remember } from "../base/route.js";
+import { problemBanner } from "../base/messages.js";
+import { current as currentRoute, remember } from "../base/route.js";
 import { number } from "../base/words.js";
 
 /** @import { Child } from "../base/dom.js" */
-/** @import { Place } from "../base/types.js" */
+/** @import { Place, Source } from "../base/types.js" */
 
 const BATCH = 200;
 
@@ -30,8 +29,9 @@ export function locate(place, positions) {
  * @template Item
  * @param {Item[]} items
  * @param {(item: Item) => Child} draw
+ * @param {number} [reach] The number of an item that has to be shown at once.
  */
-export function growingList(items, draw) {
+export function growingList(items, draw, reach = 0) {
   const more = button("", grow);
   const list = h("div", { class: "rows" }, more);
   let shown = 0;
@@ -41,7 +41,8 @@ export function growingList(items, draw) {
     if (shown >= items.length) more.remove();
   }
   more.className = "more";
-  grow();
+  do grow();
+  while (shown <= reach);
   return walkWithArrows(list, "a, button");
 }
 
@@ -50,6 +51,7 @@ export function growingList(items, draw) {
  * @typedef {object} Browsing
  * @property {string} [chosen] The name of the item to start at.
  * @property {[label: string, fits: (item: Item) => boolean][]} subsets
+ * @property {(show: (subset: string) => void) => Child} [overview] Stands above the list, and may choose a subset.
  * @property {(item: Item) => string} name
  * @property {(item: Item) => string} text What the filter looks in.
  * @property {(item: Item) => Child} line
@@ -66,18 +68,30 @@ export function growingList(items, draw) {
  */
 export function listWithDetail(items, heading, how) {
   const label = "Filter by name";
-  const box = h("input", { type: "search", placeholder: label, "aria-label": label, oninput: show });
+  const { text, kind } = currentRoute();
+  const change = () => (
+    remember({ text: box.value, kind: subset.selectedIndex > 0 ? subset.value : undefined }),
+    show()
+  );
+  const box = h("input", {
+    type: "search",
+    value: text,
+    placeholder: label,
+    "aria-label": label,
+    oninput: change,
+  });
   const subset = select(
     "Show",
-    how.subsets.map(([title], at) => [`${at}`, title]),
-    "0",
-    show,
+    how.subsets.map(([title]) => [title, title]),
+    kind,
+    change,
   );
+  const overview = how.overview?.((title) => ((subset.value = title), change()));
   const [body, status] = [h("div", { class: "scroller" }), h("div", { class: "toolbar status faint" })];
   const panel = h("aside", { class: "panel", "aria-label": "Versions" });
 
   function show() {
-    const [wanted, [, fits]] = [box.value.toLowerCase(), how.subsets[Number(subset.value)]];
+    const [wanted, [, fits]] = [box.value.toLowerCase(), how.subsets[subset.selectedIndex]];
     const some = items.filter((item) => fits(item) && how.text(item).toLowerCase().includes(wanted));
     const list = chooser(some, panel, how);
     fill(body, some.length > 0 ? list : placeholder("search", "Nothing matches"));
@@ -86,7 +100,15 @@ export function listWithDetail(items, heading, how) {
 
   show();
   return [
-    h("section", { class: "middle" }, heading, h("div", { class: "toolbar" }, box, subset), body, status),
+    h(
+      "section",
+      { class: "middle" },
+      heading,
+      overview,
+      h("div", { class: "toolbar" }, box, subset),
+      body,
+      status,
+    ),
     panel,
   ];
 }
@@ -99,37 +121,46 @@ export function listWithDetail(items, heading, how) {
  */
 function chooser(items, panel, { chosen, name, line, detail }) {
   let current = items.find((item) => name(item) === chosen) ?? items[0];
-  const list = growingList(items, (item) => {
-    const choose = () => {
-      if (item === current) return;
-      current = item;
-      list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-      row.ariaCurrent = "true";
-      remember({ entry: name(item) });
-      fill(panel, detail(item));
-    };
-    const isCurrent = item === current && "true";
-    const row = h("button", { "aria-current": isCurrent, onfocus: choose, onclick: choose }, line(item));
-    return row;
-  });
+  const list = growingList(
+    items,
+    (item) => {
+      const choose = () => {
+        if (item === current) return;
+        current = item;
+        list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+        row.ariaCurrent = "true";
+        remember({ entry: name(item) });
+        fill(panel, detail(item));
+      };
+      const isCurrent = item === current && "true";
+      const row = h("button", { "aria-current": isCurrent, onfocus: choose, onclick: choose }, line(item));
+      return row;
+    },
+    items.indexOf(current),
+  );
   fill(panel, current && detail(current));
   whenShown(list, () => list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" }));
   return list;
 }
 
 /**
- * One of several versions of a file, to stand beside the others.
- * @param {Child} heading
- * @param {{place: Place, entry?: string}} where
+ * What a report on a game shows when it has found nothing. Only a whole game earns the tick.
+ * @param {Source} source
+ * @param {string} title
+ * @param {string} explanation
+ * @param {string[]} [problems] Those of the report itself.
  */
-export function version(heading, where) {
-  const body = later("stack", "This copy cannot be shown", async () =>
-    preview({ place: where.place }, await get("entry", where)),
-  );
-  return h("section", { class: "card version" }, h("h3", { class: "buttons" }, heading), body);
-}
-
-/** @param {string[]} problems */
-export function problemBanners(problems) {
-  return problems.slice(0, 5).map((problem) => h("div", { class: "banner caution", role: "note" }, problem));
+export function nothingFound({ count, unchecked }, title, explanation, problems = []) {
+  const gaps = [...new Set([...unchecked, ...problems])];
+  const verdict =
+    count === 0
+      ? placeholder(
+          "warning",
+          "Nothing was checked",
+          "The engine loads no file here. Load order may tell why.",
+        )
+      : gaps.length > 0
+        ? placeholder("warning", "Not everything was checked", `${title} in the rest.`)
+        : placeholder("check", title, explanation);
+  return h("section", { class: "middle" }, problemBanner(gaps), verdict);
 }

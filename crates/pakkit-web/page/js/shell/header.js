@@ -3,10 +3,10 @@
 import { badge, button, h } from "../base/dom.js";
 import { saveAs } from "../editing/saving.js";
 import { icon } from "../base/icons.js";
-import { openAsGame } from "../places/launch.js";
+import { changeGame, openAsGame } from "../places/launch.js";
 import { trail } from "../places/trail.js";
 import { REPORTS } from "../reports/all.js";
-import { link } from "../base/route.js";
+import { go, lastOfTab, link } from "../base/route.js";
 import { showShortcuts } from "./shortcuts.js";
 import { count, engineOf, size } from "../base/words.js";
 
@@ -81,22 +81,30 @@ function tabs(route, source) {
   const tab = (/** @type {{id?: string, title: string}} */ { id, title }) =>
     h(
       "a",
-      { href: link({ place: source.place, view: id }), "aria-current": id === route.view && "page" },
+      {
+        href: link({ place: source.place, view: id }),
+        "aria-current": id === route.view && "page",
+        onclick: (/** @type {MouseEvent} */ event) => {
+          if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+          event.preventDefault();
+          go(lastOfTab(source.place, id));
+        },
+      },
       title,
     );
   const engine = engineOf(source.place, source.session);
   const isFolder = !source.format && !source.place.game;
+  const mods = source.game?.mods.length ? `, with ${source.game.mods.join(", ")}` : "";
   const what =
-    source.format?.title ?? (engine && !source.place.layer ? `As ${engine.title} sees it` : "Folder");
+    source.format?.title ?? (engine && !source.place.layer ? `As ${engine.title} sees it${mods}` : "Folder");
+  const about = `${what} · ${count(source.count, "entry", "entries")} · ${size(source.size)}`;
   return h(
     "div",
     { class: "bar" },
     h("nav", { class: "tabs", "aria-label": "Views" }, all.map(tab)),
-    h(
-      "span",
-      { class: "faint" },
-      `${what} · ${count(source.count, "entry", "entries")} · ${size(source.size)}`,
-    ),
+    h("span", { class: "faint", title: about }, about),
+    source.game &&
+      button("Change the game", () => changeGame(source, route.view), { icon: "game", bare: true }),
     isFolder && button("Open as a game…", () => openAsGame(source.place, source.session), { icon: "game" }),
     !source.session.read_only && button("Save as…", () => saveAs(source), { key: "Ctrl+Shift+S" }),
   );

@@ -1,7 +1,7 @@
 // The keys that work anywhere, and the list of all keys.
 
 import { facts, h } from "../base/dom.js";
-import { undo } from "../editing/changes.js";
+import { changesOf, undo } from "../editing/changes.js";
 import { save, saveAs } from "../editing/saving.js";
 import { dispatch } from "../base/keys.js";
 import { ask } from "../base/messages.js";
@@ -20,6 +20,7 @@ const KEYS = [
   ["D", "Download the selection"],
   ["F2", "Rename"],
   ["Delete", "Delete"],
+  ["Alt+↑ Alt+↓", "Move the entry up or down in the pack"],
   ["Ctrl+Z", "Undo the last staged change"],
   ["Ctrl+S", "Save; with Shift, save as"],
 ];
@@ -44,7 +45,7 @@ export function listenForShortcuts(openSource) {
     dispatch(event, {
       "?": showShortcuts,
       "/": () => /** @type {HTMLInputElement | null} */ (document.querySelector("[type=search]"))?.select(),
-      "Ctrl+z": () => source?.changes.length && undo(source, source.changes.length - 1),
+      "Ctrl+z": () => source && undo(source, changesOf(source).at(-1)),
     });
   });
 }

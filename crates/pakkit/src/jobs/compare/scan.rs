@@ -1,6 +1,7 @@
 //! Finding the lines of one stream that match a search.
 
 use std::io::Read;
+use std::ops::Range;
 
 use super::Search;
 use crate::archive::source::BUFFER;
@@ -13,6 +14,22 @@ const OVERLAP: usize = 4 << 10;
 const EXCERPT: usize = 400;
 
 impl Search {
+    /// Where the first match lies in a stream of bytes, such as an entry that a hit has no line in.
+    pub fn first_match(&self, mut stream: impl Read) -> Result<Option<Range<u64>>> {
+        let (mut held, mut passed) = (Vec::new(), 0);
+        loop {
+            let is_last = stream.by_ref().take(BUFFER as u64).read_to_end(&mut held)? < BUFFER;
+            let keep_from = if is_last { held.len() } else { held.len() - OVERLAP };
+            let found = self.regex.find_at(&held, usize::from(passed > 0));
+            let found = found.filter(|found| found.start() <= keep_from);
+            if found.is_some() || is_last {
+                return Ok(found.map(|it| passed + it.start() as u64..passed + it.end() as u64));
+            }
+            held.drain(..keep_from);
+            passed += keep_from as u64;
+        }
+    }
+
     pub(super) fn scan(
         &self,
         mut stream: impl Read,
