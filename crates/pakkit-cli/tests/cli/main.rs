@@ -10,6 +10,7 @@ mod damage;
 mod documents;
 #[cfg(target_os = "linux")]
 mod faults;
+mod game_packs;
 mod games;
 mod names;
 mod peers;

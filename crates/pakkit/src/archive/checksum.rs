@@ -6,8 +6,45 @@ use crate::base::{Error, Result};
 pub(crate) enum Checksum {
     /// The CRC of ZIP, which VPK and `.pkit` use too.
     Crc32(u32),
+    /// The CRC of POD: ZIP's polynomial, but high bit first and not inverted at the end.
+    Crc32Mpeg2(u32),
     /// The CRC of ARC: polynomial A001, reflected, starting from zero.
     Crc16(u16),
+    /// A digest, which would make every entry larger. `Locator::check` has it.
+    Located,
+}
+
+/// The comparison of bytes with a digest, while they pass by.
+pub(crate) trait Check: Send {
+    fn update(&mut self, bytes: &[u8]);
+
+    /// Fails unless the bytes so far are the stated ones.
+    fn confirm(self: Box<Self>) -> Result<()>;
+}
+
+/// What an entry's bytes are being compared with.
+pub(super) enum Running {
+    Nothing,
+    Crc { stated: Checksum, found: Checksum },
+    Digest(Box<dyn Check>),
+}
+
+impl Running {
+    pub fn update(&mut self, bytes: &[u8]) {
+        match self {
+            Self::Nothing => {}
+            Self::Crc { found, .. } => *found = found.extended(bytes),
+            Self::Digest(check) => check.update(bytes),
+        }
+    }
+
+    pub fn confirm(&mut self) -> Result<()> {
+        match std::mem::replace(self, Self::Nothing) {
+            Self::Nothing => Ok(()),
+            Self::Crc { stated, found } => stated.confirm(found),
+            Self::Digest(check) => check.confirm(),
+        }
+    }
 }
 
 impl Checksum {
@@ -15,7 +52,9 @@ impl Checksum {
     pub fn restarted(self) -> Self {
         match self {
             Self::Crc32(_) => Self::Crc32(0),
+            Self::Crc32Mpeg2(_) => Self::Crc32Mpeg2(u32::MAX),
             Self::Crc16(_) => Self::Crc16(0),
+            Self::Located => self,
         }
     }
 
@@ -27,9 +66,20 @@ impl Checksum {
                 hasher.update(bytes);
                 Self::Crc32(hasher.finalize())
             }
+            Self::Crc32Mpeg2(sum) => {
+                // The same sum as ZIP's, seen in a mirror.
+                let mut hasher = crc32fast::Hasher::new_with_initial(!sum.reverse_bits());
+                let mut mirrored = [0; 1024];
+                for bytes in bytes.chunks(mirrored.len()) {
+                    mirrored.iter_mut().zip(bytes).for_each(|(to, from)| *to = from.reverse_bits());
+                    hasher.update(&mirrored[..bytes.len()]);
+                }
+                Self::Crc32Mpeg2(!hasher.finalize().reverse_bits())
+            }
             Self::Crc16(sum) => Self::Crc16(bytes.iter().fold(sum, |sum, byte| {
                 (sum >> 8) ^ CRC16_TABLE[usize::from(sum.to_le_bytes()[0] ^ byte)]
             })),
+            Self::Located => self,
         }
     }
 
@@ -39,8 +89,9 @@ impl Checksum {
             return Ok(());
         }
         let [stated, found] = [self, found].map(|checksum| match checksum {
-            Self::Crc32(sum) => format!("{sum:08x}"),
+            Self::Crc32(sum) | Self::Crc32Mpeg2(sum) => format!("{sum:08x}"),
             Self::Crc16(sum) => format!("{sum:04x}"),
+            Self::Located => "digest".into(),
         });
         Err(Error::damaged(format!("the CRC checksum is {found}, not the stated {stated}"))
             .advise("the entry is damaged, so restore it from another copy"))
@@ -70,4 +121,6 @@ fn the_standard_check_values_come_out() {
         Checksum::Crc32(0).extended(b"1234").extended(b"56789"),
         Checksum::Crc32(0xCBF4_3926)
     );
+    let mpeg2 = Checksum::Crc32Mpeg2(0x0376_E6E7);
+    assert_eq!(mpeg2.restarted().extended(b"1234").extended(b"56789"), mpeg2);
 }

@@ -14,6 +14,11 @@ pub(crate) trait Handler: Sync {
     /// and its errors: a broken pack is reported as damaged, never as unknown.
     fn probe(&self, probe: &Probe) -> Option<Match>;
 
+    /// The id of a format that this one is a special case of, and whose claim it overrules.
+    fn built_on(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Lists the entries. Failing makes the whole archive unreadable, so damage that spares
     /// other entries goes into a broken entry or `Index::report` instead.
     fn index(&self, source: &Source, index: &mut Index) -> Result<()>;

@@ -24,7 +24,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use attributes::{Attribute, COMMENT, Domain, LINK, MODE, MTIME, Role};
 pub use attributes::{Attributes, Value};
-pub(crate) use checksum::Checksum;
+pub(crate) use checksum::{Check, Checksum};
 pub(crate) use codec::Codec;
 pub(crate) use entry::Place;
 pub use entry::{Entry, Kind};

@@ -2,9 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::iter::Enumerate;
 use std::path::Path;
+use std::vec;
 
 use super::FileState;
+use super::checksum::Running;
 use super::codec::Decoder;
 use super::inputs::changed_since_opened;
 use super::source::{BUFFER, changed_while_read, zeroed};
@@ -115,7 +118,7 @@ impl Archive {
             return Ok(false);
         }
         let stored = archive.stored(entry, &mut buffers.window).map_err(blame)?;
-        if let Some(bytes) = decode_whole(entry, &stored, buffers)
+        if let Some(bytes) = decode_whole(archive, entry, &stored, buffers)
             .map_err(|error| blame(error.at(stored.first.offset)))?
         {
             consume(bytes)?;
@@ -131,6 +134,16 @@ impl Archive {
             }
         }
         Ok(entry.checksum.is_some() || stored.is_verified)
+    }
+
+    fn start_sum(&self, entry: &Entry) -> Running {
+        match (entry.checksum, &entry.place, &self.index().locator) {
+            (Some(Checksum::Located), Place::Located { key, .. }, Some(locator)) => {
+                locator.check(*key).map_or(Running::Nothing, Running::Digest)
+            }
+            (Some(stated), ..) => Running::Crc { stated, found: stated.restarted() },
+            (None, ..) => Running::Nothing,
+        }
     }
 
     /// Names the entry and the archive in an error.
@@ -173,6 +186,7 @@ fn read_small_file<'a>(
 
 /// The checked contents, if they can be had in one go.
 fn decode_whole<'a>(
+    archive: &Archive,
     entry: &Entry,
     stored: &'a Stored,
     buffers: &'a mut Buffers,
@@ -192,19 +206,22 @@ fn decode_whole<'a>(
         }
         _ => return Ok(None),
     };
-    if let Some(stated) = entry.checksum {
-        stated.confirm(stated.restarted().extended(bytes))?;
+    if entry.checksum.is_some() {
+        let mut sum = archive.start_sum(entry);
+        sum.update(bytes);
+        sum.confirm()?;
     }
     Ok(Some(bytes))
 }
 
 /// Decodes an entry's pieces one after another.
 pub(crate) struct EntryReader {
-    pieces: std::vec::IntoIter<(Source, Option<&'static Codec>)>,
+    pieces: Enumerate<vec::IntoIter<(Source, Option<&'static Codec>)>>,
     current: Option<(Decoder, Option<&'static Codec>)>,
     remaining: u64,
-    /// The stated checksum, and that of the bytes so far.
-    sums: Option<(Checksum, Checksum)>,
+    sum: Running,
+    /// What the archive's locator knows the entry by.
+    key: Option<u64>,
     failure: Option<Error>,
     archive: Archive,
     name: Name,
@@ -217,10 +234,11 @@ impl EntryReader {
         let pieces: Result<Vec<_>> =
             stored.pieces().map(|piece| Ok((piece.to_source()?, piece.codec))).collect();
         Ok(Self {
-            pieces: pieces?.into_iter(),
+            pieces: pieces?.into_iter().enumerate(),
             current: None,
             remaining: entry.size,
-            sums: entry.checksum.map(|stated| (stated, stated.restarted())),
+            sum: archive.start_sum(entry),
+            key: if let Place::Located { key, .. } = entry.place { Some(key) } else { None },
             failure: None,
             archive: archive.clone(),
             name: entry.name.clone(),
@@ -257,14 +275,12 @@ impl EntryReader {
             }
         }
         self.remaining -= wanted as u64;
-        if let Some((_, so_far)) = &mut self.sums {
-            *so_far = so_far.extended(&buffer[..wanted]);
-        }
+        self.sum.update(&buffer[..wanted]);
         if self.remaining == 0 {
             if self.decode(&mut [0])? != 0 {
                 return Err(wrong_size("the data decodes to more than its stated size".into()));
             }
-            self.sums.map_or(Ok(()), |(stated, found)| stated.confirm(found))?;
+            self.sum.confirm()?;
         }
         Ok(wanted)
     }
@@ -279,13 +295,19 @@ impl EntryReader {
                     (Err(error), None) => return Err(error.into()),
                 }
             }
-            let Some((source, codec)) = self.pieces.next() else { return Ok(0) };
+            let Some((number, (source, codec))) = self.pieces.next() else { return Ok(0) };
             let decoder = match codec {
-                Some(codec) => codec.decoder(source.input())?,
+                Some(codec) => self
+                    .locators_decoder(number, &source)
+                    .unwrap_or_else(|| codec.decoder(source.input()))?,
                 None => Box::new(source.reader()),
             };
             self.current = Some((decoder, codec));
         }
+    }
+
+    fn locators_decoder(&self, piece: usize, stored: &Source) -> Option<Result<Decoder>> {
+        self.archive.index().locator.as_ref()?.decoder(self.key?, piece, stored)
     }
 }
 

@@ -1,14 +1,16 @@
 //! Where an entry's bytes lie and how they are encoded, as opposed to what they decode to.
 
+use std::any::Any;
 use std::borrow::Cow;
 
+use super::codec::Decoder;
 use super::source::changed_while_read;
-use super::{Archive, Codec, Entry, Place, Source, Window};
+use super::{Archive, Check, Codec, Entry, Place, Source, Window};
 use crate::base::{AtPath, Error, Result};
 
 /// Finds an entry's bytes when that takes more than its directory record: a local header to
 /// read, or another file to open. Listing an archive never calls it.
-pub(crate) trait Locator: Send + Sync {
+pub(crate) trait Locator: Any + Send + Sync {
     /// `key` is what the format put in the entry's place. Small reads go through `window`.
     fn locate<'a>(
         &'a self,
@@ -17,6 +19,17 @@ pub(crate) trait Locator: Send + Sync {
         key: u64,
         window: &mut Window,
     ) -> Result<Stored<'a>>;
+
+    /// The digest of an entry whose checksum is `Checksum::Located`.
+    fn check(&self, _key: u64) -> Option<Box<dyn Check>> {
+        None
+    }
+
+    /// The decoder for one of an entry's pieces, if its codec is known by name only because it
+    /// needs more than the `stored` bytes: a size, or a key.
+    fn decoder(&self, _key: u64, _piece: usize, _stored: &Source) -> Option<Result<Decoder>> {
+        None
+    }
 }
 
 /// A run of stored bytes that decodes by itself.
@@ -84,6 +97,11 @@ impl Archive {
             Place::Borrowed { archive, index } => archive.home(&archive.entries()[*index]),
             _ => (self, entry),
         }
+    }
+
+    /// The format's own locator, for its checks and its writer.
+    pub(crate) fn locator<L: Locator>(&self) -> Option<&L> {
+        (self.index().locator.as_deref()? as &dyn Any).downcast_ref()
     }
 
     /// Locates one of this archive's entries.

@@ -3,6 +3,8 @@
 #[cfg(feature = "id")]
 pub(crate) mod daikatana;
 #[cfg(feature = "codecs")]
+pub(crate) mod dcl;
+#[cfg(feature = "codecs")]
 pub(crate) mod deflate;
 pub(crate) mod lz4;
 #[cfg(feature = "codecs")]

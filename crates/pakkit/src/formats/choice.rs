@@ -68,6 +68,9 @@ impl Probe<'_> {
         let mut claims: Vec<_> = Format::all()
             .filter_map(|format| Some((format, format.handler().probe(self)?)))
             .collect();
+        let overruled: Vec<_> =
+            claims.iter().filter_map(|(format, _)| format.0.built_on()).collect();
+        claims.retain(|(format, _)| !overruled.contains(&format.id()));
         claims.sort_by_key(|(format, claim)| {
             let is_named_so =
                 format.extensions().iter().any(|extension| self.has_extension(extension));

@@ -4,23 +4,43 @@ use crate::archive::Handler;
 
 mod choice;
 #[cfg(feature = "codecs")]
+mod digests;
+#[cfg(feature = "codecs")]
 mod dos_time;
 pub(crate) mod pkit;
+mod records;
+mod spelling;
 
 #[cfg(feature = "more")]
 mod arc;
 #[cfg(feature = "more")]
+mod asar;
+#[cfg(feature = "bethesda")]
+mod bethesda;
+#[cfg(feature = "more")]
+mod big;
+#[cfg(feature = "more")]
 mod chromium;
 #[cfg(feature = "id")]
 pub(crate) mod doom_wad;
+#[cfg(feature = "valve")]
+mod gma;
+#[cfg(feature = "godot")]
+mod godot;
 #[cfg(feature = "more")]
 mod grp;
 #[cfg(feature = "more")]
 mod infinity;
+#[cfg(feature = "more")]
+mod mix;
 #[cfg(feature = "id")]
 pub(crate) mod pak;
 #[cfg(feature = "more")]
+mod pbo;
+#[cfg(feature = "more")]
 mod re1;
+#[cfg(feature = "more")]
+mod rpa;
 #[cfg(feature = "starbound")]
 pub(crate) mod starbound;
 #[cfg(feature = "tar")]
@@ -29,6 +49,8 @@ mod tar;
 mod texture_wad;
 #[cfg(feature = "disks")]
 mod trdos;
+#[cfg(feature = "more")]
+mod unitypackage;
 #[cfg(feature = "unreal")]
 mod unreal;
 #[cfg(feature = "valve")]
@@ -49,6 +71,15 @@ const REGISTRY: &[&[&dyn Handler]] = &[
     #[cfg(feature = "starbound")] starbound::FORMATS,
     #[cfg(feature = "disks")] trdos::FORMATS,
     pkit::FORMATS,
+    #[cfg(feature = "godot")] godot::FORMATS,
+    #[cfg(feature = "valve")] gma::FORMATS,
+    #[cfg(feature = "more")] pbo::FORMATS,
+    #[cfg(feature = "more")] rpa::FORMATS,
+    #[cfg(feature = "more")] asar::FORMATS,
+    #[cfg(feature = "more")] big::FORMATS,
+    #[cfg(feature = "bethesda")] bethesda::FORMATS,
+    #[cfg(feature = "more")] mix::FORMATS,
+    #[cfg(feature = "more")] unitypackage::FORMATS,
     #[cfg(feature = "unreal")] unreal::FORMATS,
     #[cfg(feature = "more")] chromium::FORMATS,
     #[cfg(feature = "more")] infinity::FORMATS,

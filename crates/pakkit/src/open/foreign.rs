@@ -1,7 +1,7 @@
 //! Files that pakkit does not open: what they are, and what does.
 
 use crate::archive::{Format, Probe, is_git_packfile};
-use crate::base::{Match, Remedy};
+use crate::base::{Fields, Match, Remedy};
 
 /// A kind of file that pakkit can name but not open.
 pub(crate) struct Foreign {
@@ -24,12 +24,9 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
     (b"MSCF\0\0\0\0", "a Microsoft cabinet", "cabextract or 7-Zip opens it"),
     (b"ISc(", "an InstallShield cabinet", "unshield opens it"),
     (b"!<arch>\n", "an ar archive", "ar or 7-Zip opens it"),
-    (b"GDPC", "a Godot pack", GODOT_ADVICE),
     (b"UnityFS\0", "a Unity asset bundle", UNITY_ADVICE),
     (b"UnityWeb\0", "a Unity asset bundle", UNITY_ADVICE),
     (b"UnityRaw\0", "a Unity asset bundle", UNITY_ADVICE),
-    (b"BSA\0", "a Bethesda BSA archive", "BSArch opens it"),
-    (b"BTDX", "a Bethesda BA2 archive", "BSArch opens it"),
     (b"MPQ\x1A", "a Blizzard MPQ archive", MPQ_ADVICE),
     (b"MPQ\x1B", "a Blizzard MPQ archive", MPQ_ADVICE),
     (b"\x01\0\0\0\x01\0\0\0\x06\0\0\0", "perhaps a Steam GCF cache", "GCFScape or HLExtract opens those"),
@@ -38,13 +35,12 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
     (b"KPKA", "an RE Engine pak", "REE.PAK.Tool opens it"),
     (b"\x37\xBD\x37\x4D", "a PopCap pak", "QuickBMS opens it"),
     (b"-==--==--==--==-", "the index of an Unreal IoStore container", "retoc or FModel opens it"),
-    (b"RPA-3.0 ", "a Ren'Py archive", "unrpa opens it"),
+    (b"RAS\0", "a Remedy RAS archive (Max Payne)", "libras or RASMaker opens it"),
     (b"RGSSAD\0", "an RPG Maker archive", "RPGMakerDecrypter opens it"),
     (b"BTreeDB5", "a Starbound world or database", "py-starbound reads it"),
     (b"version https://git-lfs", "a Git LFS pointer", "`git lfs pull` fetches the real file"),
 ];
 
-const GODOT_ADVICE: &str = "GodotPckTool or GDRE Tools opens it";
 const UNITY_ADVICE: &str = "UnityPy or AssetRipper opens it";
 const MPQ_ADVICE: &str = "StormLib's tools, such as smpq, open it";
 
@@ -74,12 +70,29 @@ fn kind_and_advice(probe: &Probe) -> Option<(&'static str, &'static str)> {
         (_, [_, _, b'-', b'l', b'h' | b'z', _, b'-', ..]) => {
             ("an LHA archive", "lha or 7-Zip opens it")
         }
-        _ if probe.tail.ends_with(b"\0GDPC") => {
-            ("a program with a Godot pack inside", GODOT_ADVICE)
+        (_, [b'C', b'R', b'A', b'P', 1..32, 0, ..]) => {
+            ("a Colossal Order CRP package (Cities: Skylines)", "crp-extract opens it")
+        }
+        (_, [b'E', b'S', b'P', b'N', 1..16, 0, 0, 0, ..]) => {
+            ("an Ensemble BAR archive (Age of Empires III)", "AoE3Ed or Resource Manager opens it")
+        }
+        _ if is_age_of_mythology_bar(probe) => {
+            ("an Ensemble BAR archive (Age of Mythology)", "AoMEd opens it")
         }
         _ if is_web_page(head) => ("a web page", "if it should be a pack, download it again"),
         _ => return None,
     })
+}
+
+/// It has no signature, but a directory of a fitting length ends the file.
+fn is_age_of_mythology_bar(probe: &Probe) -> bool {
+    let mut fields = Fields::new(probe.head.get(12..).unwrap_or_default(), 12);
+    let [Ok(count @ 1..), Ok(len), Ok(offset @ 24..)] = [(); 3].map(|()| fields.wide_u32()) else {
+        return false;
+    };
+    offset + len == probe.len()
+        && (26 * count..=285 * count).contains(&len)
+        && probe.tail.ends_with(&[0])
 }
 
 fn is_web_page(head: &[u8]) -> bool {

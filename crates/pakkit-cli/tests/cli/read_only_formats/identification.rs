@@ -15,25 +15,26 @@ fn is_confident(identity: &Value) -> bool {
 
 #[test]
 fn foreign_files_are_named_with_what_opens_them() {
-    let cases: [(&[u8], &str, &str); 14] = [
+    let cases: [(&[u8], &str, &str); 15] = [
         (b"PACK\0\0\0\x02\0\0\0\x03", "Git packfile", "git opens"),
         (b"7z\xBC\xAF\x27\x1C\0\x04", "7z", "7-Zip"),
         (b"Rar!\x1A\x07\x01\0", "RAR", "unrar"),
-        (b"GDPC\x02\0\0\0", "Godot", "GodotPckTool"),
+        (b"RAS\0", "RAS", "libras"),
         (b"\xFD7zXZ\0\0\x04", "xz", "7-Zip"),
         (b"BZh91AY&SY", "bzip2", "7-Zip"),
         (b"\x1F\x8B\x08\0\0\0\0\0", "gzip", "7-Zip"),
         (b"MSCF\0\0\0\0", "cabinet", "cabextract"),
         (b"UnityFS\0", "Unity", "UnityPy"),
-        (b"BSA\0\x68\0\0\0", "Bethesda", "BSArch"),
-        (b"MPQ\x1A\x20\0\0\0", "Blizzard", "StormLib"),
+        (b"CRAP\x06\0", "CRP", "crp-extract"),
+        (b"ESPN\x02\0\0\0", "BAR", "AoE3Ed"),
+        (b"\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\0\x20\0\0\0\xED\x01\0\0", "Mythology", "AoMEd"),
         (b"\x01\0\0\0\x01\0\0\0\x06\0\0\0", "GCF", "GCFScape"),
         (b"PK64", "GoldSrc", "Half-Life"),
         (b"\xEF\xBB\xBF\r\n<!DOCTYPE HTML>", "web page", "download it again"),
     ];
     let scratch = Scratch::new();
     for (start, kind, advice) in cases {
-        scratch.write("a.pak", [start, &noise(1, 500)].concat());
+        scratch.write("a.pak", [start, &noise(1, 500), &[0]].concat());
         scratch.run("identify a.pak").exits(1).prints(kind).prints(advice);
         scratch.run("list a.pak").exits(2).says(kind).says(advice);
     }
@@ -80,27 +81,26 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
     items.into_iter().flat_map(files).collect()
 }
 
-const ARCHIVE_FOLDERS: [(&str, &str); 19] = [
-    ("arc", "arc"),
-    ("chromium", "chromium-pak"),
-    ("constructed/arc", "arc"),
-    ("constructed/bif", "bif"),
-    ("constructed/re1", "re1-pak"),
-    ("grp", "grp"),
-    ("hobeta", "hobeta"),
-    ("key", "key"),
-    ("pak", "quake-pak"),
-    ("pak-daikatana", "daikatana-pak"),
-    ("pak-hrot", "hrot-pak"),
-    ("scl", "scl"),
-    ("starbound", "starbound-pak"),
-    ("trd", "trd"),
-    ("unreal", "unreal-pak"),
-    ("vpk", "vpk"),
-    ("wad-doom", "doom-wad"),
-    ("wad2", "wad2"),
-    ("wad3", "wad3"),
-];
+/// The format of the archives in a folder of the corpus. Most folders are named for theirs.
+fn format_in(folder: &str) -> Option<&'static str> {
+    let id = match folder {
+        "chromium" => "chromium-pak",
+        "pak" => "quake-pak",
+        "pak-daikatana" => "daikatana-pak",
+        "pak-hrot" => "hrot-pak",
+        "re1" => "re1-pak",
+        "starbound" => "starbound-pak",
+        "unreal" => "unreal-pak",
+        "wad-doom" | "maps/doom-map" => "doom-wad",
+        other => other,
+    };
+    pakkit::Format::by_id(id).ok().map(pakkit::Format::id)
+}
+
+/// Whether a file may be told as another format than that of its folder, which it holds.
+fn is_wrapped(folder_format: &str, identity: &Value) -> bool {
+    folder_format == "yaz0" && ["u8", "rarc", "sarc"].iter().any(|id| identity["format"] == *id)
+}
 
 /// `identify` shows only rivals of equal confidence. The library's own tests look for weaker ones.
 #[test]
@@ -109,17 +109,21 @@ fn every_archive_of_the_corpus_is_identified_as_x_bin_and_nothing_else_is_an_arc
     let (root, scratch, mut archives, mut wrong) = (corpus(""), Scratch::new(), 0, Vec::new());
     for file in files_under(&root) {
         let name = file.file_name().unwrap().to_str().unwrap();
-        let is_vpk_part = name.rsplit_once('_').is_some_and(|(_, end)| end.starts_with('0'));
-        let is_archive = ![".tsv", ".json"].iter().any(|end| name.ends_with(end)) && !is_vpk_part;
-        let own =
-            ARCHIVE_FOLDERS.iter().find(|(folder, _)| file.parent() == Some(&root.join(folder)));
+        let is_vpk_part = name.ends_with(".vpk") && name.contains("_0");
+        let is_archive =
+            ![".tsv", ".json", ".txt"].iter().any(|end| name.ends_with(end)) && !is_vpk_part;
+        let folder = file.parent().unwrap().strip_prefix(&root).unwrap().to_str().unwrap();
+        let own = format_in(folder.trim_start_matches("constructed/"));
         let identity = identify(scratch.write("x.bin", fs::read(&file).unwrap()), "x.bin");
-        let is_right = if let Some((_, format)) = own.filter(|_| is_archive) {
+        let is_right = if let Some(format) = own.filter(|_| is_archive) {
             archives += 1;
             let has_rival = identity["reason"].as_str().unwrap().contains("may also be");
-            identity["format"] == *format && !(has_rival && is_confident(&identity))
+            (identity["format"] == format || is_wrapped(format, &identity))
+                && !(has_rival && is_confident(&identity))
         } else {
             !is_confident(&identity)
+                // A Source map holds a ZIP.
+                || (folder == "maps/source-bsp" && identity["format"] == "zip")
                 || !pakkit::Format::all().any(|format| identity["format"] == format.id())
         };
         if !is_right {

@@ -143,6 +143,11 @@ impl<'a> Sink<'a> {
         self.settings.progress.threads
     }
 
+    /// The encoding and the progress, for a writer that lays contents down by itself.
+    pub fn settings(&self) -> &'a Settings<'a> {
+        self.settings
+    }
+
     /// The name that the archive will have.
     pub fn file_name(&self) -> Result<Name> {
         Ok(self.target()?.file_name().unwrap_or_default().as_encoded_bytes().into())

@@ -1,0 +1,72 @@
+use super::{damage, sample_files, sorted_table, with_sample_files};
+use crate::support::{Scratch, corpus, sha256};
+
+#[test]
+fn the_engine_version_settles_the_layout_and_the_names() {
+    let scratch = with_sample_files();
+    scratch.run("create x.pck in").ok().says("made for Godot 4");
+    for (version, format, has_scheme) in [
+        ("2.1", 0, true),
+        ("3", 1, true),
+        ("4.3", 2, true),
+        ("4.4.1", 2, false),
+        ("4.5", 3, false),
+        ("4.7", 4, false),
+    ] {
+        scratch.run(&format!("convert x.pck {version}.pck --set godot.version={version}")).ok();
+        let bytes = scratch.read(format!("{version}.pck"));
+        assert_eq!(
+            (bytes[4], bytes.windows(6).any(|text| text == b"res://")),
+            (format, has_scheme)
+        );
+        assert_eq!(sorted_table(&scratch, &format!("{version}.pck")), sorted_table(&scratch, "in"));
+    }
+    scratch.run("create y.pck in --set godot.version=four").exits(2).says("4.3.1");
+}
+
+#[test]
+fn what_cannot_be_read_is_refused_by_name() {
+    let scratch = Scratch::new();
+    scratch.write("in/a.gd", "hello").run("create x.pck in --set godot.version=4.4").ok();
+    let (pack_flags, entry_flags) = (20, 140);
+    for (at, value, cause) in [
+        (4, 5, "format 5"),
+        (pack_flags, 1, "encrypted"),
+        (pack_flags, 4, "sparse"),
+        (entry_flags, 1, "encrypted"),
+        (entry_flags, 4, "delta"),
+    ] {
+        let mut bytes = scratch.read("x.pck");
+        bytes[at] = value;
+        scratch.write("y.pck", bytes).run("cat y.pck a.gd").exits(2).says(cause);
+    }
+    damage(&scratch, "x.pck", b"hello");
+    assert_eq!(scratch.run("cat x.pck a.gd").exits(2).says("MD5").stdout, b"");
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_program_that_was_extended_is_read_through_its_section() {
+    let (scratch, program) = (Scratch::new(), corpus("godot-pck/v1-embedded.x86_64"));
+    scratch.write("game", [&std::fs::read(&program).unwrap()[..], b"a signature"].concat());
+    assert_eq!(scratch.table("game"), scratch.table(program));
+}
+
+#[test]
+#[ignore = "needs Debian's godot3-server"]
+fn godot_loads_what_we_write() {
+    let scratch = with_sample_files();
+    scratch.run("create x.pck in --set godot.version=3").ok();
+    let mut script = String::from(
+        "extends SceneTree\nfunc _init():\n\tProjectSettings.load_resource_pack(\"x.pck\")\n",
+    );
+    sample_files()
+        .keys()
+        .for_each(|name| script += &format!("\tprint(File.new().get_sha256(\"res://{name}\"))\n"));
+    scratch.write("project.godot", "").write("ask.gd", script + "\tquit()\n");
+    let mut godot = scratch.command("godot3-server");
+    let run = crate::support::Run::of(
+        godot.env("HOME", scratch.path("")).args(["--path", ".", "-s", "ask.gd"]),
+    );
+    sample_files().values().fold(run, |run, contents| run.prints(&sha256(contents)));
+}

@@ -1,0 +1,96 @@
+//! The formats that only lay contents side by side.
+
+use super::{sample_files, with_sample_files};
+use crate::support::{Scratch, corpus};
+
+#[test]
+#[ignore = "needs sourcepp, unrpa and pyBIG"]
+fn other_readers_get_our_files_back() {
+    const SOURCEPP: &str = "from sourcepp import vpkpp
+pack = vpkpp.PackFile.open('PACK')
+assert not pack.verify_entry_checksums() and pack.verify_pack_file_checksum()
+files = {}
+pack.run_for_all_entries(lambda name, _: files.update({name: pack.read_entry(name) or b''}))";
+    const UNRPA: &str = "from unrpa import UnRPA
+UnRPA('PACK', path='out', mkdir=True).extract_files()
+files = {}";
+    const PYBIG: &str = "from pyBIG import InDiskArchive
+pack = InDiskArchive('PACK')
+files = {name.replace('\\\\', '/'): pack.read_file(name) for name in pack.file_list()}";
+    const SAVE: &str = "import pathlib
+for name, contents in files.items():
+    path = pathlib.Path('out', name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(contents)";
+    for (pack, settings, reader) in [
+        ("x.pck", "", SOURCEPP),
+        ("x.pck", "--set godot.version=3", SOURCEPP),
+        ("x.gma", "--set gma.title=Demo", SOURCEPP),
+        ("x.rpa", "", UNRPA),
+        ("x.rpa", "--set rpa.version=2", UNRPA),
+        ("x.big", "", PYBIG),
+        ("x.big", "--set big.kind=BIG4 --set big.tag=L253 --set big.alignment=16", PYBIG),
+    ] {
+        let scratch = with_sample_files();
+        scratch.run(&format!("create {pack} in {settings}")).ok();
+        scratch.python(&format!("{}\n{SAVE}", reader.replace("PACK", pack))).ok();
+        assert!(scratch.files("out") == sample_files(), "{pack} {settings}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn extract_then_create_gives_the_bytes_of_the_games_own_packers() {
+    for file in
+        ["pbo/ace_ai.pbo", "pbo/hemtt_photoshoot.pbo", "gma/genuine.gma", "asar/packthis.asar"]
+    {
+        let (scratch, original) = (Scratch::new(), std::fs::read(corpus(file)).unwrap());
+        let copy = format!("copy.{}", file.rsplit('.').next().unwrap());
+        scratch.write("original", &original).run("extract original -o out").ok();
+        scratch.run(&format!("create {copy} out")).ok();
+        assert!(scratch.read(copy) == original, "{file}");
+    }
+}
+
+#[test]
+fn a_pbo_stores_its_prefix_and_backslashes() {
+    let scratch = with_sample_files();
+    scratch.run(r"create x.pbo in --set pbo.prefix=x\demo").ok();
+    let bytes = scratch.read("x.pbo");
+    assert!(bytes[21..].starts_with(b"prefix\0x\\demo\0\0a.txt\0"));
+    assert!(bytes.windows(14).any(|name| name == b"maps\\text.txt\0"));
+    scratch.run("list x.pbo").ok().prints("maps/text.txt");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn every_pickle_protocol_is_read_and_none_is_run() {
+    let scratch = Scratch::new();
+    let script = "import os, pickle, zlib
+class Call:
+    def __reduce__(self): return (os.mkdir, ('ran',))
+def save(name, index, protocol):
+    data = b'RPA-3.0 %016x deadbeef\\nllo' % 37 + zlib.compress(pickle.dumps(index, protocol))
+    open(name, 'wb').write(data)
+place = (34 ^ 0xdeadbeef, 3 ^ 0xdeadbeef)
+for protocol in range(2, 6):
+    index = {f'{n}.txt': [(*place, b'')] for n in range(1500)} | {'a': [(*place, b'h\\xe9')]}
+    save(f'{protocol}.rpa', index, protocol)
+save('call.rpa', {'a': Call()}, 4)";
+    scratch.python(script).ok();
+    for protocol in 2..6 {
+        assert_eq!(scratch.run(&format!("cat {protocol}.rpa a")).ok().stdout, b"h\xE9llo");
+        assert_eq!(scratch.run(&format!("cat {protocol}.rpa 1499.txt")).ok().stdout, b"llo");
+    }
+    scratch.run("list call.rpa").exits(2).says("a call of mkdir");
+    assert!(!scratch.path("ran").exists());
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_unity_package_has_its_settings_and_still_opens_as_a_tar() {
+    let scratch = Scratch::new();
+    scratch.write("x", std::fs::read(corpus("unitypackage/test.unitypackage")).unwrap());
+    assert_eq!(scratch.names("x"), ["Assets/test.txt", "Assets/test.txt.meta"]);
+    scratch.run("list x --input-format tar").ok().prints("/pathname");
+}
