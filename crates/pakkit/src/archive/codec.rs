@@ -20,6 +20,8 @@ pub(crate) struct Codec {
     /// A faster way for entries that fit in memory.
     pub decode_whole: Option<DecodeWhole>,
     pub encode: Option<Encode>,
+    /// Only the stated size ends the stream, so what it decodes to after that means nothing.
+    pub has_no_end: bool,
 }
 
 /// An entry, or one stretch of a large entry, that is encoded without regard to the others.
@@ -33,7 +35,7 @@ pub(crate) struct Chunk<'a> {
 
 impl Codec {
     pub const fn named(id: &'static str) -> Self {
-        Self { id, decode: None, decode_whole: None, encode: None }
+        Self { id, decode: None, decode_whole: None, encode: None, has_no_end: false }
     }
 
     pub const fn decoding(id: &'static str, decode: fn(Input) -> io::Result<Decoder>) -> Self {

@@ -245,7 +245,8 @@ impl EntryReader {
             *so_far = so_far.extended(&buffer[..wanted]);
         }
         if self.remaining == 0 {
-            if self.decode(&mut [0])? != 0 {
+            let has_no_end = self.current.as_ref().and_then(|(_, codec)| *codec).is_some_and(|codec| codec.has_no_end);
+            if !has_no_end && self.decode(&mut [0])? != 0 {
                 return Err(wrong_size("the data decodes to more than its stated size".into()));
             }
             self.sums.map_or(Ok(()), |(stated, found)| stated.confirm(found))?;

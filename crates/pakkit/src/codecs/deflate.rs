@@ -1,25 +1,30 @@
-//! Deflate, bare or in a zlib or gzip wrapper.
+//! Deflate, bare or in a zlib or gzip wrapper, and Deflate64.
 //!
 //! libdeflate is twice as fast as zlib-rs but cannot stream, so it gets what fits in memory.
 
 use std::cell::RefCell;
 use std::io::{self, Write};
 
-use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
-use libdeflater::{CompressionLvl, Compressor, Decompressor};
+use flate2::bufread::{DeflateDecoder, GzDecoder, ZlibDecoder};
+use libdeflater::{CompressionLvl, Compressor, DecompressionError, Decompressor};
 
+use super::members::{Member, Members};
 use crate::archive::Codec;
-use crate::archive::codec::{Chunk, invalid};
+use crate::archive::codec::{Chunk, Input, invalid};
 
 pub(crate) static DEFLATE: Codec = Codec {
-    decode_whole: Some(decode_whole),
+    decode_whole: Some(|input, out| decode_whole(Decompressor::deflate_decompress, input, out)),
     encode: Some(encode),
     ..Codec::decoding("deflate", |input| Ok(Box::new(DeflateDecoder::new(input))))
 };
-pub(crate) static ZLIB: Codec =
-    Codec::decoding("zlib", |input| Ok(Box::new(ZlibDecoder::new(input))));
-pub(crate) static GZIP: Codec =
-    Codec::decoding("gzip", |input| Ok(Box::new(MultiGzDecoder::new(input))));
+pub(crate) static ZLIB: Codec = Codec {
+    decode_whole: Some(|input, out| decode_whole(Decompressor::zlib_decompress, input, out)),
+    ..Codec::decoding("zlib", |input| Ok(Box::new(ZlibDecoder::new(input))))
+};
+pub(crate) static GZIP: Codec = Codec::decoding("gzip", Members::<GzDecoder<Input>>::decoder);
+pub(crate) static DEFLATE64: Codec = Codec::decoding("deflate64", |input| {
+    Ok(Box::new(deflate64::Deflate64Decoder::with_buffer(input)))
+});
 
 const USUAL_LEVEL: u8 = 6;
 
@@ -28,10 +33,28 @@ thread_local! {
     static COMPRESSOR: RefCell<Option<(u8, Compressor)>> = const { RefCell::new(None) };
 }
 
-fn decode_whole(input: &[u8], out: &mut [u8]) -> io::Result<()> {
-    match DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.deflate_decompress(input, out)) {
+impl Member for GzDecoder<Input> {
+    fn may_begin(bytes: &[u8]) -> bool {
+        matches!(bytes, [0x1F] | [0x1F, 0x8B, ..])
+    }
+
+    fn begin(input: Input) -> io::Result<Self> {
+        Ok(Self::new(input))
+    }
+
+    fn into_rest(self) -> Input {
+        self.into_inner()
+    }
+}
+
+fn decode_whole(
+    decode: fn(&mut Decompressor, &[u8], &mut [u8]) -> Result<usize, DecompressionError>,
+    input: &[u8],
+    out: &mut [u8],
+) -> io::Result<()> {
+    match DECOMPRESSOR.with_borrow_mut(|decompressor| decode(decompressor, input, out)) {
         Ok(len) if len == out.len() => Ok(()),
-        Err(libdeflater::DecompressionError::BadData) => Err(invalid("corrupt stream")),
+        Err(DecompressionError::BadData) => Err(invalid("corrupt stream")),
         _ => Err(invalid("it does not decode to the stated size")),
     }
 }

@@ -1,4 +1,4 @@
-//! The compression methods of ARC, its relatives and Resident Evil. They are only decoded.
+//! The compression methods of ARC, its relatives, PKZIP 1 and Resident Evil. They are only decoded.
 
 mod bits;
 mod crush;
@@ -6,8 +6,10 @@ mod dictionary;
 mod distill;
 mod growing_lzw;
 mod hashed_lzw;
+mod implode;
 pub(crate) mod re1;
 mod runs;
+mod shrink;
 mod squeeze;
 
 use std::io::{self, BufReader};
@@ -18,7 +20,9 @@ use crush::Crush;
 use distill::Distill;
 use growing_lzw::GrowingLzw;
 use hashed_lzw::HashedLzw;
+use implode::Implode;
 use runs::Runs;
+use shrink::Shrink;
 use squeeze::Squeeze;
 
 pub(crate) static PACKED: Codec =
@@ -41,6 +45,21 @@ pub(crate) static SQUASHED: Codec =
 pub(crate) static CRUSHED: Codec = Codec::decoding("crushed", |input| then_runs(Crush::new(input)));
 pub(crate) static DISTILLED: Codec =
     Codec::decoding("distilled", |input| Ok(Stepwise::boxed(Distill::new(input)?)));
+
+pub(crate) static SHRINK: Codec =
+    Codec::decoding("shrink", |input| Ok(Stepwise::boxed(Shrink::new(input))));
+/// Add 1 for the window of 8 KiB, and 2 for coded literals.
+pub(crate) static IMPLODE: [Codec; 4] = [
+    implode::<false, false>(),
+    implode::<true, false>(),
+    implode::<false, true>(),
+    implode::<true, true>(),
+];
+
+const fn implode<const IS_WIDE: bool, const CODES_LITERALS: bool>() -> Codec {
+    let decode = |input| Ok(Stepwise::boxed(Implode::new(input, IS_WIDE, CODES_LITERALS)?));
+    Codec { has_no_end: true, ..Codec::decoding("implode", decode) }
+}
 
 /// Expands the runs in what `first` decodes.
 fn then_runs(first: impl Step + 'static) -> io::Result<Decoder> {
@@ -82,7 +101,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let codecs =
             [&SQUEEZED, &CRUNCHED_5, &CRUNCHED_7, &CRUNCHED, &SQUASHED, &CRUSHED, &DISTILLED];
-        for codec in codecs.into_iter().chain([&re1::LZW]) {
+        for codec in codecs.into_iter().chain([&re1::LZW, &SHRINK]).chain(&IMPLODE) {
             let is_refused = |_: &u32| {
                 // Mostly zeros, so that headers and first codes are sometimes in range.
                 let noise = (0..300).map(|_| if random.u8(..3) == 0 { random.u8(..) } else { 0 });
