@@ -1,5 +1,8 @@
 //! The list of entries that a format builds as it reads a file's directory.
 
+use std::ops::Range;
+
+use super::Watched;
 use super::parts::Parts;
 use super::source::Source;
 use super::stored::Locator;
@@ -26,6 +29,13 @@ pub(crate) struct Index {
     pub locator: Option<Box<dyn Locator>>,
     /// The other files that this archive is made of.
     pub parts: Parts,
+    /// For a folder: the folders and settings files that it was listed from.
+    pub watched: Vec<Watched>,
+    /// Where the format's structure ends. An edit keeps what lies behind it and the entries.
+    pub end: Option<u64>,
+    /// The runs that the header and the directory take, if they are known to be all there is
+    /// beside the entries. An edit then reports the other bytes that it leaves out.
+    pub structure: Vec<Range<u64>>,
     /// The only name that the caller will ask for. A format with a stored hash table may list
     /// just that entry, if it finds it.
     pub wanted: Option<Vec<u8>>,
@@ -33,11 +43,16 @@ pub(crate) struct Index {
     pub include_deleted: bool,
     /// Says how many threads may help, and when to give up.
     pub job: Job,
+    /// The memory that the entries take, and the length of the file that must back it.
+    weight: u64,
+    file_len: u64,
 }
 
 impl Index {
     pub fn new(source: Source, label: String, limits: Limits) -> Self {
         Self {
+            weight: 0,
+            file_len: source.len(),
             source,
             label,
             limits,
@@ -49,6 +64,9 @@ impl Index {
             read_only: None,
             locator: None,
             parts: Parts::default(),
+            watched: Vec::new(),
+            end: None,
+            structure: Vec::new(),
             wanted: None,
             include_deleted: false,
             job: Job::new().threads(1),
@@ -78,12 +96,22 @@ impl Index {
         }
         if let Place::Broken(error) = &mut entry.place {
             *error = error.clone().in_entry(&entry.name).in_file(&self.label);
+            self.weight += (400 + entry.name.len() + self.label.len()) as u64;
         }
+        self.weight += (size_of::<Entry>() + entry.name.len() + entry.attributes.weight()) as u64;
+        self.limits.allow_list(self.weight, self.file_len)?;
         match entry.kind {
             Kind::Folder => self.folders.push((self.entries.len(), entry)),
             _ => self.entries.push(entry),
         }
         Ok(())
+    }
+
+    /// Says that the file holds only a header, a table of `table_len` bytes at `offset`, and entries.
+    pub fn lay_out(&mut self, header_len: u64, offset: u64, table_len: u64) {
+        let table = (table_len > 0).then(|| offset..offset.saturating_add(table_len));
+        self.structure = std::iter::once(0..header_len).chain(table).collect();
+        self.end = self.structure.iter().map(|run| run.end).max();
     }
 
     /// Records damage that hides some entries.

@@ -13,11 +13,11 @@ pub(crate) static ZSTD: Codec = Codec {
 };
 
 /// A whole file as the `zstd` command writes and reads it: with any window, and perhaps padded.
-#[cfg(feature = "formats")]
+#[cfg(feature = "codecs")]
 pub(crate) static ZSTD_FILE: Codec =
     Codec::decoding("zstd", super::members::Members::<file::Frame>::decoder);
 
-#[cfg(feature = "formats")]
+#[cfg(feature = "codecs")]
 mod file {
     use std::io::{self, Chain, Cursor, Read};
 

@@ -4,9 +4,10 @@
 //! BIF's number in bits 20-31, and a tileset's number in bits 14-19 or a file's in bits 0-13.
 
 mod bif;
+mod bif_set;
 mod key;
 mod packing;
-mod shelf;
+
 
 use crate::archive::{Attribute, Handler, Role};
 

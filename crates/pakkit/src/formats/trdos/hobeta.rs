@@ -84,10 +84,11 @@ impl Handler for Hobeta {
         if header.is_whole_at(source.len()) {
             bytes.resize(header.file_len(), 0);
         }
+        index.end = Some(header.file_len() as u64);
         if let extra @ 1.. = source.len().saturating_sub(header.file_len() as u64) {
             index
                 .warnings
-                .push(format!("{extra} bytes follow the last sector, and no save keeps them"));
+                .push(format!("{extra} bytes follow the last sector, and belong to no file"));
         }
         index.push(header.record.to_entry(&bytes, HEADER_LEN))
     }

@@ -45,10 +45,16 @@ impl Writer for Vpk {
             );
         }
         split_if_too_large(outline, review);
+        if let (Some(0), [first, ..]) = (outline.attributes.integer(&VERSION), &outline.entries[..])
+            && first.name.as_bytes().iter().any(u8::is_ascii_control)
+        {
+            let cause = "a VPK without a header is told by its first name, which must be text";
+            review.violation(&first.name, format!("{cause}; rename it"));
+        }
     }
 
     fn write(&self, archive: &Archive, sink: &mut Sink) -> Result<()> {
-        let version = if archive.attributes().integer(&VERSION) == Some(1) { 1 } else { 2 };
+        let version = archive.attributes().integer(&VERSION).map_or(2, |version| version as u32);
         let mut contents = Contents::new(archive);
         let tree_len = contents.tree()?.len() as u64;
         let part_size = parts::size_to_use(archive, sink)?;
