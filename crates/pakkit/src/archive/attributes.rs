@@ -186,18 +186,6 @@ impl Attributes {
         self.0.iter().flat_map(|pairs| &pairs.0).map(|(attribute, value)| (*attribute, value))
     }
 
-    /// About how much memory these take.
-    #[inline]
-    pub(super) fn weight(&self) -> usize {
-        let len = |value: &Value| match value {
-            Value::Integer(_) => 0,
-            Value::Text(text) => text.len(),
-            Value::Bytes(bytes) => bytes.len(),
-            Value::Json(json) => json.len(),
-        };
-        self.declared().map(|(_, value)| size_of::<(usize, Value)>() + len(value)).sum()
-    }
-
     pub(crate) fn integer(&self, attribute: &Attribute) -> Option<i64> {
         match self.get(attribute.key)? {
             Value::Integer(number) => Some(*number),

@@ -43,16 +43,11 @@ pub(crate) struct Index {
     pub include_deleted: bool,
     /// Says how many threads may help, and when to give up.
     pub job: Job,
-    /// The memory that the entries take, and the length of the file that must back it.
-    weight: u64,
-    file_len: u64,
 }
 
 impl Index {
     pub fn new(source: Source, label: String, limits: Limits) -> Self {
         Self {
-            weight: 0,
-            file_len: source.len(),
             source,
             label,
             limits,
@@ -96,10 +91,7 @@ impl Index {
         }
         if let Place::Broken(error) = &mut entry.place {
             *error = error.clone().in_entry(&entry.name).in_file(&self.label);
-            self.weight += (400 + entry.name.len() + self.label.len()) as u64;
         }
-        self.weight += (size_of::<Entry>() + entry.name.len() + entry.attributes.weight()) as u64;
-        self.limits.allow_list(self.weight, self.file_len)?;
         match entry.kind {
             Kind::Folder => self.folders.push((self.entries.len(), entry)),
             _ => self.entries.push(entry),

@@ -33,15 +33,6 @@ impl Limits {
         allow(count, self.max_entries, "entries", "max-entries")
     }
 
-    /// Compression and shared names let a small file spell a list that no memory holds.
-    #[inline]
-    pub(crate) fn allow_list(&self, bytes: u64, file_len: u64) -> Result<()> {
-        const USUAL: u64 = 256 << 20;
-        let base = USUAL.max(self.max_entries.saturating_mul(25));
-        let limit = base.saturating_add(file_len.saturating_mul(8));
-        allow(bytes, limit, "bytes of names and attributes", "max-entries")
-    }
-
     pub(crate) fn allow_depth(&self, depth: u32) -> Result<()> {
         allow(depth.into(), self.max_depth.into(), "levels of nesting", "max-depth")
     }

@@ -49,7 +49,7 @@ pub struct Geometry {
     /// Cylinders by sides.
     pub name: &'static str,
     pub code: u8,
-    cylinders: usize,
+    pub cylinders: usize,
     pub sides: usize,
     /// Beyond those that the name and the code state.
     pub extra_cylinders: usize,
