@@ -261,7 +261,8 @@ impl EntryReader {
             *so_far = so_far.extended(&buffer[..wanted]);
         }
         if self.remaining == 0 {
-            let has_no_end = matches!(self.current, Some((_, Some(Codec { has_no_end: true, .. }))));
+            let has_no_end =
+                matches!(self.current, Some((_, Some(Codec { has_no_end: true, .. }))));
             if !has_no_end && self.decode(&mut [0])? != 0 {
                 return Err(wrong_size("the data decodes to more than its stated size".into()));
             }

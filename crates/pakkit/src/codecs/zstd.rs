@@ -63,7 +63,9 @@ mod file {
         let asked = 10 + (head[5] >> 3);
         let has_window = head.starts_with(&MAGIC) && head[4] & IS_SINGLE_SEGMENT == 0;
         let is_to_be_had = |log: u8| Vec::<u8>::new().try_reserve_exact(3 << (log - 1)).is_ok();
-        if !has_window || !(USUAL_WINDOW + 1..=WIDEST_WINDOW).contains(&asked) || is_to_be_had(asked)
+        if !has_window
+            || !(USUAL_WINDOW + 1..=WIDEST_WINDOW).contains(&asked)
+            || is_to_be_had(asked)
         {
             return None;
         }

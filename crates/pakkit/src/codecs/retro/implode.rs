@@ -98,7 +98,8 @@ impl Step for Implode {
             return Ok(true);
         }
         let low = bits.take(self.low_distance_bits)?;
-        let distance = usize::from(self.distances.decode(bits)? << self.low_distance_bits | low) + 1;
+        let distance =
+            usize::from(self.distances.decode(bits)? << self.low_distance_bits | low) + 1;
         let len = match self.lengths.decode(bits)? {
             63 => 63 + bits.take(8)?,
             len => len,

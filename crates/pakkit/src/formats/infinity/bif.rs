@@ -6,8 +6,8 @@
 //! tileset   u32 locator, u32 offset, u32 tiles, u32 bytes per tile, u16 type, u16 unused
 //! ```
 
-use super::packing::{BLOCKS, PLAIN, Packed, WHOLE};
 use super::bif_set::BifSet;
+use super::packing::{BLOCKS, PLAIN, Packed, WHOLE};
 use super::{LOCATOR, TYPE, file_name};
 use crate::archive::{Handler, Index, Info, Probe, Source};
 use crate::base::{Error, Fields, Limits, Match, Result};

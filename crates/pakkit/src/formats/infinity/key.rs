@@ -107,7 +107,12 @@ struct Opened {
 
 impl Opened {
     /// Keeps only the `wanted` resources, since many records of a KEY may name one large BIF.
-    fn new(name: Name, wanted: impl Fn(&(bool, u32)) -> bool, set: &mut BifSet, index: &Index) -> Result<Self> {
+    fn new(
+        name: Name,
+        wanted: impl Fn(&(bool, u32)) -> bool,
+        set: &mut BifSet,
+        index: &Index,
+    ) -> Result<Self> {
         let (part, source) = find(&name, index)?;
         let (place, resources) =
             set.add(Some(part.clone()), source, &index.limits).map_err(|error| {

@@ -8,7 +8,6 @@ mod bif_set;
 mod key;
 mod packing;
 
-
 use crate::archive::{Attribute, Handler, Role};
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&key::Key, &bif::Bif];

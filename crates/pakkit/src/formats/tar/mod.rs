@@ -36,7 +36,8 @@ static TYPE: Attribute = Attribute::integer("tar.type", 0, 255).tied_to_contents
 /// A device's major number times 2^32, plus its minor number.
 static DEVICE: Attribute = Attribute::integer("tar.device", 0, i64::MAX).tied_to_contents();
 /// The pax records that have no attribute of their own, such as extended attributes.
-static PAX: Attribute = Attribute::text("tar.pax", 2 * LONGEST_EXTENSION as usize).role(Role::Incidental);
+static PAX: Attribute =
+    Attribute::text("tar.pax", 2 * LONGEST_EXTENSION as usize).role(Role::Incidental);
 
 static INFO: Info = Info {
     id: "tar",
@@ -113,7 +114,7 @@ impl Handler for Tar {
         let head = source.read("the header", 0, source.len().min(BLOCK))?;
         let codec = wrapper::codec(&head).filter(|_| !is_header(&head));
         let is_whole = codec.map_or(Ok(false), |codec| wrapper::unwrap(codec, index))?;
-        read::index(index, is_whole)
+        read::index(index, is_whole, source.len())
     }
 
     fn writer(&self) -> Option<&dyn Writer> {

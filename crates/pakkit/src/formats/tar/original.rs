@@ -50,10 +50,14 @@ pub fn outputs<'a>(archive: &'a Archive, original: &Archive) -> Vec<Output<'a>> 
             latest(&lookup, entries, name).is_some_and(|at| copied_from[at] == Some(*target))
         };
         let old = old.filter(|(was, old)| {
-            was.name == entry.name && was.attributes == entry.attributes && old.target.iter().all(finds)
+            was.name == entry.name
+                && was.attributes == entry.attributes
+                && old.target.iter().all(finds)
         });
         match (old, outputs.last_mut()) {
-            (Some((_, old)), Some(Output::Copy(run))) if run.end == old.span.start => run.end = old.span.end,
+            (Some((_, old)), Some(Output::Copy(run))) if run.end == old.span.start => {
+                run.end = old.span.end
+            }
             (Some((_, old)), _) => outputs.push(Output::Copy(old.span.clone())),
             (None, _) => outputs.push(Output::Afresh(entry)),
         }
@@ -78,12 +82,16 @@ fn members(original: &Archive) -> (Vec<Old>, HashMap<&Name, (&Entry, Old)>) {
         };
         match records.next() {
             Some((Some(position), entry)) => {
-                let link = (member.is_hard_link() && entry.kind == Kind::File).then(|| member.link());
-                let target = link.and_then(|name| latest(&lookup, entries, &name).map(|at| (name, at)));
+                let link =
+                    (member.is_hard_link() && entry.kind == Kind::File).then(|| member.link());
+                let target =
+                    link.and_then(|name| latest(&lookup, entries, &name).map(|at| (name, at)));
                 files.push(Old { span: member.span, target });
                 lookup.extend(&entries[..=position]);
             }
-            Some((None, folder)) => _ = folders.insert(&folder.name, (folder, Old { span: member.span, target: None })),
+            Some((None, folder)) => {
+                _ = folders.insert(&folder.name, (folder, Old { span: member.span, target: None }))
+            }
             None => return (files, folders),
         }
     }

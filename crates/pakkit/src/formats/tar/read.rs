@@ -1,7 +1,7 @@
 //! Making entries of a tar's members.
 
 use super::pax::Overrides;
-use super::walk::{Item, Member, Walk, damaged, number};
+use super::walk::{Item, Member, Walk, damaged, number, too_long};
 use super::{DEVICE, GID, GROUP, LONGEST_EXTENSION, PAX, TYPE, UID, USER, sparse, usual_mode};
 use crate::archive::lookup::Lookup;
 use crate::archive::{
@@ -10,8 +10,11 @@ use crate::archive::{
 use crate::base::name::without_root;
 use crate::base::{Error, ErrorKind, Name, Result};
 
-/// `is_whole` says that the file is known not to be cut short.
-pub(super) fn index(index: &mut Index, is_whole: bool) -> Result<()> {
+/// `is_whole` says that the file is known not to be cut short, and `file_len` is its length before
+/// it was unwrapped.
+pub(super) fn index(index: &mut Index, is_whole: bool, file_len: u64) -> Result<()> {
+    // Compression lets a small file spell more names than any memory holds.
+    let (mut text_len, most_text) = (0, (128 << 20) + 8 * file_len);
     let source = index.source.clone();
     // The lookup is made only once a hard link asks for it.
     let (mut walk, mut lookup, mut globals) = (Walk::new(&source, 0), None, Vec::new());
@@ -26,6 +29,12 @@ pub(super) fn index(index: &mut Index, is_whole: bool) -> Result<()> {
                     latest(lookup, &index.entries, &member.link())
                 });
                 let entry = entry(&member, target.flatten().map(|at| &index.entries[at]));
+                let texts = [&LINK, &USER, &GROUP, &PAX].map(|key| entry.attributes.bytes(key));
+                text_len +=
+                    entry.name.len() + texts.iter().flatten().map(|it| it.len()).sum::<usize>();
+                if text_len as u64 > most_text {
+                    return Err(too_long("the names and pax records", text_len as u64, most_text));
+                }
                 let is_listed = entry.kind != Kind::Folder;
                 index.push(entry)?;
                 lookup.iter_mut().filter(|_| is_listed).for_each(|it| it.extend(&index.entries));
@@ -37,7 +46,8 @@ pub(super) fn index(index: &mut Index, is_whole: bool) -> Result<()> {
             Ok(Item::End(end)) => {
                 index.end = Some(end);
                 if let len @ 1.. = source.len() - end {
-                    let warning = format!("{len} bytes follow the tar's end, and belong to no entry");
+                    let warning =
+                        format!("{len} bytes follow the tar's end, and belong to no entry");
                     index.warnings.push(warning);
                 }
                 break;
@@ -93,9 +103,13 @@ fn entry(member: &Member, link_target: Option<&Entry>) -> Entry {
             let error = Error::unsupported("this is the rest of a file from an earlier volume");
             Entry::new(name, len, Place::Broken(error.advise("unpack all volumes with GNU tar")))
         }
-        (_, Some(sparse)) => Entry::new(name, sparse.size, Place::Located { key: member.span.start, len }),
+        (_, Some(sparse)) => {
+            Entry::new(name, sparse.size, Place::Located { key: member.span.start, len })
+        }
         // Before ustar, a closing slash was all that marked a folder.
-        (0 | b'0', _) if len == 0 && name.as_bytes().ends_with(b"/") => Entry::bare(name, Kind::Folder),
+        (0 | b'0', _) if len == 0 && name.as_bytes().ends_with(b"/") => {
+            Entry::bare(name, Kind::Folder)
+        }
         _ => Entry::plain(name, member.data, len),
     };
     set_attributes(member, &mut entry);
@@ -125,7 +139,10 @@ fn set_attributes(Member { header, overrides, .. }: &Member, entry: &mut Entry) 
         (&UID, overrides.uid.or(id(&old.uid))),
         (&GID, overrides.gid.or(id(&old.gid))),
     ] {
-        value.filter(|it| *it != 0).into_iter().for_each(|it| attributes.set_integer(attribute, it));
+        value
+            .filter(|it| *it != 0)
+            .into_iter()
+            .for_each(|it| attributes.set_integer(attribute, it));
     }
     let mode = number(&old.mode).map(|mode| mode & 0o7777);
     if let Some(mode) = mode.filter(|mode| *mode != i64::from(usual_mode(entry.kind))) {
@@ -144,7 +161,13 @@ fn set_attributes(Member { header, overrides, .. }: &Member, entry: &mut Entry) 
 struct SparseFiles;
 
 impl Locator for SparseFiles {
-    fn locate<'a>(&'a self, archive: &'a Archive, _: &Entry, key: u64, _: &mut Window) -> Result<Stored<'a>> {
+    fn locate<'a>(
+        &'a self,
+        archive: &'a Archive,
+        _: &Entry,
+        key: u64,
+        _: &mut Window,
+    ) -> Result<Stored<'a>> {
         let source = &archive.index().source;
         match Walk::new(source, key).next()? {
             Item::Member(member) => Ok(Piece::whole(sparse::expand(source, *member)?).into()),

@@ -59,7 +59,8 @@ impl Stated {
         window: &mut Window,
     ) -> Result<Self> {
         let field = |bytes: &[u8]| number(bytes)?.try_into().ok();
-        let mut stated = Self { size: field(&header[483..495]).ok_or_else(bad_map)?, ..Self::default() };
+        let mut stated =
+            Self { size: field(&header[483..495]).ok_or_else(bad_map)?, ..Self::default() };
         let (mut fields, mut goes_on) = (&header[386..482], header[482]);
         loop {
             for bytes in fields.chunks(12).take_while(|bytes| bytes[0] != 0) {
@@ -90,7 +91,8 @@ struct Run {
 
 /// The contents of a sparse member.
 pub fn expand(source: &Source, member: Member) -> Result<Source> {
-    let Stated { size, mut numbers, has_map_in_data, .. } = member.overrides.sparse.unwrap_or_default();
+    let Stated { size, mut numbers, has_map_in_data, .. } =
+        member.overrides.sparse.unwrap_or_default();
     let (data, mut stored_at) = (source.slice(member.data, member.len)?, 0);
     if has_map_in_data {
         (numbers, stored_at) = read_map(&data).ok_or_else(bad_map)?;

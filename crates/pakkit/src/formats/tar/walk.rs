@@ -48,7 +48,9 @@ pub fn damaged(cause: &str) -> Error {
 pub fn number(field: &[u8]) -> Option<i64> {
     if let [first @ 0x80..=0xFF, rest @ ..] = field {
         let top = i64::from((first << 1).cast_signed() >> 1);
-        return rest.iter().try_fold(top, |sum, byte| sum.checked_mul(256)?.checked_add((*byte).into()));
+        return rest
+            .iter()
+            .try_fold(top, |sum, byte| sum.checked_mul(256)?.checked_add((*byte).into()));
     }
     let digits = field.strip_prefix(b"\0").unwrap_or(field).trim_ascii_start();
     let digits = digits.split(|byte| matches!(byte, 0 | b' ')).next()?;
@@ -123,7 +125,11 @@ impl<'a> Walk<'a> {
                 _ => return self.member(header, overrides, start, len),
             }
             if self.at - start > 2 * LONGEST_EXTENSION {
-                return Err(too_long("one entry's extended headers", self.at - start, 2 * LONGEST_EXTENSION));
+                return Err(too_long(
+                    "one entry's extended headers",
+                    self.at - start,
+                    2 * LONGEST_EXTENSION,
+                ));
             }
         }
     }
@@ -139,11 +145,18 @@ impl<'a> Walk<'a> {
         Ok(bytes)
     }
 
-    fn member(&mut self, header: Header, mut overrides: Overrides, start: u64, len: u64) -> Result<Item> {
+    fn member(
+        &mut self,
+        header: Header,
+        mut overrides: Overrides,
+        start: u64,
+        len: u64,
+    ) -> Result<Item> {
         let (kind, mut data) = (header.as_old().linkflag[0], self.at + BLOCK);
         if kind == b'S' {
             let (source, window) = (self.source, &mut self.window);
-            overrides.sparse = Some(sparse::Stated::of_header(header.as_bytes(), source, &mut data, window)?);
+            overrides.sparse =
+                Some(sparse::Stated::of_header(header.as_bytes(), source, &mut data, window)?);
         }
         let stated = overrides.size.map(i64::unsigned_abs);
         let len = match kind {
@@ -162,14 +175,15 @@ impl<'a> Walk<'a> {
     fn end(&mut self) -> Result<Item> {
         const MOST_PADDING: u64 = 16 << 20;
         let (source, mut end) = (self.source, self.at);
-        let mut is_zeros = |at: u64| {
-            source.is_zeros(at..source.len().min(at + BLOCK), &mut self.window)
-        };
+        let mut is_zeros =
+            |at: u64| source.is_zeros(at..source.len().min(at + BLOCK), &mut self.window);
         while end < source.len().min(self.at + MOST_PADDING) && is_zeros(end)? {
             end = source.len().min(end + BLOCK);
         }
         let is_lone = end == self.at + BLOCK && end < source.len();
-        if is_lone && (source.len() - end >= RECORD || is_zeros(source.len().saturating_sub(BLOCK))?) {
+        if is_lone
+            && (source.len() - end >= RECORD || is_zeros(source.len().saturating_sub(BLOCK))?)
+        {
             return Err(damaged("a header is all zeros, but more follows"));
         }
         Ok(Item::End(end))
@@ -184,7 +198,10 @@ fn limit_names(Overrides { path, link, user, group, sparse, .. }: &Overrides) ->
     }
 }
 
-fn too_long(what: &str, len: u64, limit: u64) -> Error {
-    Error::new(ErrorKind::Limit, format!("{len} bytes in {what} are more than the limit of {limit}"))
-        .advise("if you trust the file, unpack it with GNU tar")
+pub fn too_long(what: &str, len: u64, limit: u64) -> Error {
+    Error::new(
+        ErrorKind::Limit,
+        format!("{len} bytes in {what} are more than the limit of {limit}"),
+    )
+    .advise("if you trust the file, unpack it with GNU tar")
 }

@@ -34,8 +34,13 @@ impl Writer for Tar {
             Ok(())
         })?;
         let records = match sink.original() {
-            Some(original) => outputs(archive, original).into_iter().map(|it| record(it, original)).collect(),
-            None => archive.records().map(|(_, entry)| Ok(Cow::Borrowed(entry))).collect::<Result<Vec<_>>>(),
+            Some(original) => {
+                outputs(archive, original).into_iter().map(|it| record(it, original)).collect()
+            }
+            None => archive
+                .records()
+                .map(|(_, entry)| Ok(Cow::Borrowed(entry)))
+                .collect::<Result<Vec<_>>>(),
         }?;
         let mut headers = Headers::default();
         headers.globals.take(global);
@@ -153,4 +158,3 @@ fn put_extension(out: &mut Vec<u8>, kind: EntryType, data: &[u8]) {
     out.extend_from_slice(data);
     out.resize(out.len() + data.len().next_multiple_of(BLOCK as usize) - data.len(), 0);
 }
-

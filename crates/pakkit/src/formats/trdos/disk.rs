@@ -123,11 +123,13 @@ impl Disk {
             return Err(Error::damaged(format!("a TR-DOS disk has {MAX_LEN} bytes at most"))
                 .suggest(Remedy::Action("identify"), "{} says what the file is"));
         }
-        let disk = Self::of(source.read("the catalogue", 0, source.len().max(SYSTEM_LEN as u64))?);
+        let disk =
+            Self::of(source.read("the catalogue", 0, source.len().max(SYSTEM_LEN as u64))?);
         if !disk.has_unused_side() {
             return Ok(disk);
         }
-        let side = |side| disk.image.chunks(TRACK).skip(side).step_by(2).flatten().copied().collect();
+        let side =
+            |side| disk.image.chunks(TRACK).skip(side).step_by(2).flatten().copied().collect();
         Ok(Self { other_side: Some(side(1)), ..Self::of(side(0)) })
     }
 

@@ -6,7 +6,8 @@ use super::layout::Layout;
 use super::{DELETED, FIRST_SECTOR, RULES, SECTOR, TRACK, disk, file, prepare, word};
 use crate::archive::writer::{Outline, Review, Rules, Sink, Writer};
 use crate::archive::{
-    Archive, Attribute, Attributes, Domain, Entry, Handler, Index, Info, Locator, Piece, Place, Probe, Role, Source, Stored, Window,
+    Archive, Attribute, Attributes, Domain, Entry, Handler, Index, Info, Locator, Piece, Place,
+    Probe, Role, Source, Stored, Window,
 };
 use crate::base::{Match, Remedy, Result};
 
@@ -64,14 +65,23 @@ pub fn hidden_data(attributes: &Attributes) -> Option<String> {
 fn geometry(attributes: &Attributes) -> Geometry {
     let is_chosen = |it: &Geometry| attributes.bytes(&GEOMETRY) == Some(it.name.as_bytes());
     let extra_cylinders = attributes.integer(&EXTRA_CYLINDERS).unwrap_or(0) as usize;
-    Geometry { extra_cylinders, ..Geometry::ALL.into_iter().find(is_chosen).unwrap_or(Geometry::USUAL) }
+    Geometry {
+        extra_cylinders,
+        ..Geometry::ALL.into_iter().find(is_chosen).unwrap_or(Geometry::USUAL)
+    }
 }
 
 /// The tracks of a one-sided disk, taken out of a two-sided image. Keys are offsets in them.
 struct OneSide(Source);
 
 impl Locator for OneSide {
-    fn locate<'a>(&'a self, _: &'a Archive, entry: &Entry, key: u64, _: &mut Window) -> Result<Stored<'a>> {
+    fn locate<'a>(
+        &'a self,
+        _: &'a Archive,
+        entry: &Entry,
+        key: u64,
+        _: &mut Window,
+    ) -> Result<Stored<'a>> {
         Ok(Piece::of(&self.0, key, entry.size).into())
     }
 }
@@ -131,7 +141,8 @@ impl Handler for Trd {
             attributes.set_integer(&IMAGE_SIDES, 2);
             index.locator = Some(Box::new(OneSide(Source::from_bytes(disk.image.clone()))));
             if !disk::is_blank(other_side) {
-                let guess = "the disk has one side, but the image has data for two; the first is read";
+                let guess =
+                    "the disk has one side, but the image has data for two; the first is read";
                 index.warnings.push(guess.into());
             }
         }
@@ -180,7 +191,8 @@ impl Writer for Trd {
             let (name, excess) = (geometry.name, needed - room);
             review.violation(None, format!("the files take {needed} sectors, but this {name} disk has {room}; take out {excess} sectors' worth"));
         }
-        let is_interleaved = geometry.sides == 1 && outline.attributes.integer(&IMAGE_SIDES) == Some(2);
+        let is_interleaved =
+            geometry.sides == 1 && outline.attributes.integer(&IMAGE_SIDES) == Some(2);
         if !is_interleaved {
             outline.attributes.retain(|attribute, _| attribute.key != IMAGE_SIDES.key);
             if other_side(outline.original.as_ref()).is_some_and(|side| !disk::is_blank(&side)) {

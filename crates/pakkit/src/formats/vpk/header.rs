@@ -31,7 +31,11 @@ impl Header {
     }
 
     pub fn len(version: u32) -> u64 {
-        match version { 0 => 0, 1 => 12, _ => 28 }
+        match version {
+            0 => 0,
+            1 => 12,
+            _ => 28,
+        }
     }
 
     pub fn read(source: &Source) -> Result<Self> {

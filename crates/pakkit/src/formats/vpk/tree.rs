@@ -83,11 +83,7 @@ pub struct Leaf<'a> {
 }
 
 /// Visits every entry in stored order, as far as the tree is sound.
-pub fn walk(
-    source: &Source,
-    header: &Header,
-    visit: impl FnMut(Leaf) -> Result<()>,
-) -> Result<()> {
+pub fn walk(source: &Source, header: &Header, visit: impl FnMut(Leaf) -> Result<()>) -> Result<()> {
     let (start, end) = (header.tree.start, header.tree.end);
     let bytes = source.read("the tree", start, end.min(source.len()).saturating_sub(start))?;
     // Some tools write no terminator for a tree without entries.

@@ -70,7 +70,9 @@ impl Handler for Zip {
                 Match::likely("it ends with a ZIP directory, after other data")
             }
             // A signed self-extractor looks like this, but so does any pack that holds a ZIP.
-            Directory { count, ends_the_file, .. } if is_expected && (count > 0 || ends_the_file) => {
+            Directory { count, ends_the_file, .. }
+                if is_expected && (count > 0 || ends_the_file) =>
+            {
                 Match::possible("it has a ZIP directory near its end, amid other data")
             }
             _ => None,

@@ -9,10 +9,10 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::directory::Directory;
+use super::extra;
 use super::method::Method;
 use super::read::{local_header, starts_with_entry};
 use super::record::{Coding, HAS_DESCRIPTOR, LOCAL_LEN, Maker, Record};
-use super::extra;
 use crate::archive::source::BUFFER;
 use crate::archive::writer::{Body, Sink};
 use crate::archive::{Archive, Entry, Kind, Place, Source, Window};
@@ -160,7 +160,11 @@ impl Original {
         let is_copied = body.codec.map(std::ptr::from_ref) == old.codec.map(std::ptr::from_ref);
         Some(Spelling {
             maker: stored.maker,
-            coding: if is_copied { stored.coding } else { Method::apply(body.codec, stored.coding) },
+            coding: if is_copied {
+                stored.coding
+            } else {
+                Method::apply(body.codec, stored.coding)
+            },
             local_extra,
             central_extra,
             empty_stream: piece(2),

@@ -129,7 +129,11 @@ fn read_descriptor(
     Ok(data + record.len + len as u64)
 }
 
-pub(super) fn local_header<'a>(source: &Source, at: u64, window: &mut Window) -> Result<Record<'a>> {
+pub(super) fn local_header<'a>(
+    source: &Source,
+    at: u64,
+    window: &mut Window,
+) -> Result<Record<'a>> {
     source.require("the entry's header", at, LOCAL_LEN as u64)?;
     let mut fields = Fields::new(window.read(source, at, LOCAL_LEN)?, at);
     if fields.bytes(4)? != record::LOCAL {

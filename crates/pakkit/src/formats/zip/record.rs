@@ -160,7 +160,9 @@ impl<'a> Record<'a> {
         if flags & IS_UTF8 == 0 && !self.name.is_ascii() {
             match str::from_utf8(self.name) {
                 Ok(_) => attributes.set_text(&ENCODING, b"legacy"),
-                Err(_) if self.maker.system == MADE_ON_DOS => attributes.set_text(&ENCODING, b"dos"),
+                Err(_) if self.maker.system == MADE_ON_DOS => {
+                    attributes.set_text(&ENCODING, b"dos")
+                }
                 Err(_) => {}
             }
         }
@@ -168,6 +170,7 @@ impl<'a> Record<'a> {
             attributes.set_text(&LEGACY_NAME, self.name);
         }
         attributes.set_text(&COMMENT, self.comment);
-        attributes.set_bytes(&EXTRA, &extra::without(self.extra, &[extra::ZIP64, extra::UNICODE_PATH]));
+        attributes
+            .set_bytes(&EXTRA, &extra::without(self.extra, &[extra::ZIP64, extra::UNICODE_PATH]));
     }
 }

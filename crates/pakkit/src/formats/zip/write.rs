@@ -29,9 +29,11 @@ impl Writer for Zip {
     }
 
     fn write(&self, archive: &Archive, sink: &mut Sink) -> Result<()> {
-        let lender = archive.entries().iter().map(|entry| archive.home(entry).0).find(|home| {
-            home.format() == archive.format() && !home.is_same(archive)
-        });
+        let lender = archive
+            .entries()
+            .iter()
+            .map(|entry| archive.home(entry).0)
+            .find(|home| home.format() == archive.format() && !home.is_same(archive));
         let original = sink.original().or(lender).and_then(Original::read);
         let edited = original.as_ref().filter(|_| sink.original().is_some());
         let shift = edited.map_or(Ok(0), |edited| edited.put_preamble(sink))?;
@@ -42,7 +44,9 @@ impl Writer for Zip {
         let bodies = sink.put_entries(archive, &records, &headers)?;
         let offset = sink.position();
         for (entry, body) in records.iter().zip(&bodies) {
-            sink.put_record(|out| headers.of(entry, body)?.put_central(header_offset - shift, out))?;
+            sink.put_record(|out| {
+                headers.of(entry, body)?.put_central(header_offset - shift, out)
+            })?;
             header_offset = body.offset + body.len;
         }
         let (len, comment) =
@@ -62,7 +66,8 @@ fn settle_attributes(entry: &mut Entry) {
     });
     let Some(fields) = entry.attributes.bytes(&EXTRA) else { return };
     let time = entry.attributes.integer(&MTIME);
-    let has_old_time = time.is_some() && extra::exact_time(fields, time).is_some_and(|own| Some(own) != time);
+    let has_old_time =
+        time.is_some() && extra::exact_time(fields, time).is_some_and(|own| Some(own) != time);
     if !has_old_time && extra::find(fields, extra::UNICODE_PATH).is_none() {
         return;
     }

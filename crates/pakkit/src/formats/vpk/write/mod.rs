@@ -37,6 +37,7 @@ impl Writer for Vpk {
                 len => entry.attributes.set_integer(&PRELOAD, len.cast_signed()),
             }
         }
+        warn_of_capitals(&outline.entries, review);
         let was_ordered = group_for_tree(&mut outline.entries);
         if !was_ordered && !outline.is_from_folder && outline.original.is_none() {
             review.warning(
@@ -80,6 +81,19 @@ impl Writer for Vpk {
         }
         Ok(())
     }
+}
+
+/// Source turns the name that it seeks into lower case, but not those in the tree.
+fn warn_of_capitals(entries: &[Entry], review: &mut Review) {
+    let has_capital = |entry: &&Entry| entry.name.as_bytes().iter().any(u8::is_ascii_uppercase);
+    let mut new_names = entries.iter().filter(|entry| !entry.established).filter(has_capital);
+    let Some(first) = new_names.next() else { return };
+    let others = match new_names.count() {
+        0 => "rename it".into(),
+        count => format!("rename it and {count} more"),
+    };
+    let cause = "Source never finds an entry whose name has a capital letter";
+    review.warning(&first.name, format!("{cause}; {others} in lower case"));
 }
 
 /// Moves each entry up to the earlier ones of its extension and folder, so that a tree that was
