@@ -90,6 +90,21 @@ pub unsafe extern "C" fn pakkit_mount_memory(
     })
 }
 
+/// Like pakkit_mount(), for the pack that `pakkit embed` has put after the running program.
+/// Fails with PAKKIT_ERROR_NOT_FOUND if there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pakkit_mount_program(
+    mounts: Option<&mut PakkitMounts>,
+    mount_point: *const c_char,
+) -> bool {
+    // SAFETY: it is null or a string.
+    let point = unsafe { bytes(mount_point).unwrap_or_default() };
+    guard(false, || {
+        required(mounts, "mounts")?.0.mount_program(point)?;
+        Ok(true)
+    })
+}
+
 /// Takes out what was mounted by this path or label. Returns false if nothing was.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pakkit_unmount(

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use crate::hash::crc32;
-use crate::layout::{self, Contents, Header, Records};
+use crate::layout::{self, Contents, Found, Header, Records};
 use crate::{Error, lz4};
 
 /// A pack in memory. It is cheap to copy, and any number of threads may read it at once.
@@ -51,9 +51,20 @@ impl<'a> Pack<'a> {
     /// The entry with exactly this name, if there is one.
     #[inline]
     pub fn find(&self, name: &str) -> Result<Option<Entry<'a>>, Error> {
-        let read = |offset, len| range(self.directory, offset, len as u64);
-        let found = self.header.search(name.as_bytes(), read)?.filter(|found| found.is_exact);
+        let found = self.search(name)?.filter(|found| !self.header.is_removal(&found.contents));
         found.map(|found| self.entry(&found.bytes[found.name_range()], found.contents)).transpose()
+    }
+
+    /// Whether this pack is a patch that removes exactly this name. If so, do not look for the
+    /// name in the packs that it lies over.
+    pub fn removes(&self, name: &str) -> Result<bool, Error> {
+        Ok(self.search(name)?.is_some_and(|found| self.header.is_removal(&found.contents)))
+    }
+
+    #[inline]
+    fn search(&self, name: &str) -> Result<Option<Found<&'a [u8]>>, Error> {
+        let read = |offset, len| range(self.directory, offset, len as u64);
+        Ok(self.header.search(name.as_bytes(), read)?.filter(|found| found.is_exact))
     }
 
     /// Every entry in stored order, or why it cannot be read.

@@ -11,6 +11,7 @@ use crate::archive::lookup::Likeness;
 use crate::archive::{Archive, Source};
 use crate::base::Result;
 use crate::base::name::without_root;
+use crate::formats::pkit::{find_pack, removals};
 use crate::open::Opener;
 
 /// Takes the name of something in a folder, and whether it is a folder itself.
@@ -23,6 +24,16 @@ pub(super) trait Layer: Send + Sync {
     fn read(&self, path: &[u8]) -> Result<Option<Vec<u8>>>;
     fn open(&self, path: &[u8]) -> Result<Option<File>>;
     fn list(&self, folder: &[u8], add: Add) -> Result<()>;
+
+    /// Whether it is a patch that removes the file at `path` from the layers below.
+    fn removes(&self, path: &[u8]) -> Result<bool> {
+        Ok(self.removals()?.binary_search_by(|name| (**name).cmp(path)).is_ok())
+    }
+
+    /// All the paths that it removes, in order.
+    fn removals(&self) -> Result<&[Box<[u8]>]> {
+        Ok(&[])
+    }
 }
 
 pub(super) fn open(path: &Path) -> Result<Arc<dyn Layer>> {
@@ -43,7 +54,7 @@ pub(super) fn of_source(source: Source, label: &str) -> Result<Arc<dyn Layer>> {
 
 /// The layer for a format that need not be listed to find a file.
 fn searched_in_place(source: &Source, label: &str) -> Option<Result<Arc<dyn Layer>>> {
-    if Pkit::claims(source) {
+    if find_pack(source).is_some() {
         return Some(Pkit::new(source.clone(), label).map(|pkit| Arc::new(pkit) as _));
     }
     #[cfg(feature = "id")]
@@ -74,7 +85,7 @@ impl SortedNames {
         folder: &[u8],
         add: Add,
     ) -> Result<()> {
-        let names = self.0.get_or_init(|| open().map(|archive| sorted(&archive)));
+        let names = self.0.get_or_init(|| open().map(|archive| served_by(&archive)));
         let names = names.as_ref().map_err(Clone::clone)?;
         let prefix = if folder.is_empty() { Vec::new() } else { [folder, b"/"].concat() };
         let mut rest = &names[names.partition_point(|name| **name < *prefix)..];
@@ -91,14 +102,22 @@ impl SortedNames {
     }
 }
 
+fn served_by(archive: &Archive) -> Vec<Box<[u8]>> {
+    let served = archive.entries().iter().filter(|entry| Listed::serves(entry));
+    sorted(served.map(|entry| entry.name.as_bytes()))
+}
+
+pub(super) fn removed_by(archive: &Archive) -> Vec<Box<[u8]>> {
+    let names: Vec<_> = removals::names(archive.attributes()).collect();
+    sorted(names.iter().map(|name| name.as_bytes()))
+}
+
 /// Leaves out the names that no path leads to, such as `../x` and `a//b`.
-fn sorted(archive: &Archive) -> Vec<Box<[u8]>> {
-    let names =
-        archive.entries().iter().filter(|entry| Listed::serves(entry)).filter_map(|entry| {
-            let name = without_root(entry.name.as_bytes());
-            let clean = path::clean(name).ok()?;
-            (clean.len() == name.len() && !name.is_empty()).then(|| clean.into())
-        });
+fn sorted<'a>(names: impl Iterator<Item = &'a [u8]>) -> Vec<Box<[u8]>> {
+    let names = names.map(without_root).filter_map(|name| {
+        let clean = path::clean(name).ok()?;
+        (clean.len() == name.len() && !name.is_empty()).then(|| clean.into())
+    });
     let mut names: Vec<Box<[u8]>> = names.collect();
     names.sort_unstable();
     names

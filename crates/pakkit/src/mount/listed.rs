@@ -1,13 +1,14 @@
 //! A mounted pack whose directory has been read whole.
 
 use super::File;
-use super::layer::{Add, Layer, SortedNames, has_same_case};
+use super::layer::{Add, Layer, SortedNames, has_same_case, removed_by};
 use crate::archive::{Archive, Entry, Kind};
 use crate::base::Result;
 
 pub(super) struct Listed {
     archive: Archive,
     names: SortedNames,
+    removals: Vec<Box<[u8]>>,
 }
 
 impl Listed {
@@ -18,7 +19,7 @@ impl Listed {
         }
         // Made now, so that no reader ever waits for it.
         archive.lookup();
-        Ok(Self { archive, names: SortedNames::default() })
+        Ok(Self { removals: removed_by(&archive), archive, names: SortedNames::default() })
     }
 
     /// Links and devices are not files to a game.
@@ -50,6 +51,10 @@ impl Layer for Listed {
 
     fn open(&self, path: &[u8]) -> Result<Option<File>> {
         self.find(path).map(|at| File::of_entry(&self.archive, at)).transpose()
+    }
+
+    fn removals(&self) -> Result<&[Box<[u8]>]> {
+        Ok(&self.removals)
     }
 
     fn list(&self, folder: &[u8], add: Add) -> Result<()> {

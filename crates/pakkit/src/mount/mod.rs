@@ -42,6 +42,7 @@ mod listed;
 mod pak;
 mod path;
 mod pkit;
+mod removals;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -49,12 +50,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use file::File;
-use layer::Layer;
+use layer::{Add, Layer};
 
 use crate::archive::{Archive, Source};
 use crate::base::{Error, ErrorKind, Name, Result};
+use crate::formats::pkit::find_pack;
 
 /// Packs and folders seen as one tree, in which a later mount overrides the earlier ones.
+/// A `.pkit` patch can also remove their files.
 ///
 /// Paths have `/` between folders, keep their letter case and may not hold `..`. Reading takes
 /// `&self` and no lock, so threads share one value. Cloning is cheap: to mount more while others
@@ -70,6 +73,19 @@ struct Mount {
     /// Empty for the root.
     point: Box<[u8]>,
     layer: Arc<dyn Layer>,
+}
+
+impl Mount {
+    fn list(&self, folder: &[u8], add: Add) -> Result<()> {
+        if *self.point == *folder {
+            self.layer.list(b"", add)?;
+        } else if let Some(inner) = path::within(folder, &self.point) {
+            self.layer.list(inner, add)?;
+        } else if let Some(rest) = path::within(&self.point, folder) {
+            add(path::first_step(rest).0, true);
+        }
+        Ok(())
+    }
 }
 
 impl Mounts {
@@ -88,6 +104,28 @@ impl Mounts {
     /// Like [`mount`](Self::mount), but the files appear in the folder `point`.
     pub fn mount_at(&mut self, point: impl AsRef<[u8]>, path: impl AsRef<Path>) -> Result<()> {
         self.push(point.as_ref(), layer::open(path.as_ref())?)
+    }
+
+    /// Mounts the pack that follows the running program in its own file, in the folder `point`.
+    /// [`Draft::embed_in`](crate::Draft::embed_in) puts one there.
+    ///
+    /// ```
+    /// let mut assets = pakkit::mount::Mounts::new();
+    /// match assets.mount_program("") {
+    ///     Err(error) if error.kind() == pakkit::ErrorKind::NotFound => assets.mount(".")?,
+    ///     shipped => shipped?,
+    /// }
+    /// # Ok::<(), pakkit::Error>(())
+    /// ```
+    pub fn mount_program(&mut self, point: impl AsRef<[u8]>) -> Result<()> {
+        let path = std::env::current_exe()?;
+        let (program, label) = (Source::open(&path)?, path.to_string_lossy());
+        if find_pack(&program).is_none() {
+            return Err(Error::new(ErrorKind::NotFound, "no pack follows the program")
+                .advise("embed one, after any step that strips or rewrites the program")
+                .in_file(label));
+        }
+        self.mount_source(point, program, &label)
     }
 
     /// Mounts a pack that is in memory or mapped. `label` stands for it in messages.
@@ -179,16 +217,16 @@ impl Mounts {
     pub fn list(&self, folder: impl AsRef<[u8]>) -> Result<Vec<Item>> {
         let folder = path::clean(folder.as_ref())?;
         let mut items = BTreeMap::new();
-        let mut add = |name: &[u8], is_folder| {
-            items.entry(Name::from(name)).or_insert(is_folder);
-        };
-        for Mount { point, layer } in &self.mounts {
-            if **point == *folder {
-                layer.list(b"", &mut add)?;
-            } else if let Some(inner) = path::within(&folder, point) {
-                layer.list(inner, &mut add)?;
-            } else if let Some(rest) = path::within(point, &folder) {
-                add(path::first_step(rest).0, true);
+        for (at, mount) in self.mounts.iter().enumerate() {
+            let (above, mut found) = (&self.mounts[..at], Vec::new());
+            mount.list(&folder, &mut |name, is_folder| found.push((Name::from(name), is_folder)))?;
+            let removes_any = |patch: &Mount| !patch.layer.removals().is_ok_and(<[_]>::is_empty);
+            let is_patched = above.iter().any(removes_any);
+            for (name, is_folder) in found {
+                let path = || path::join(&folder, name.as_bytes());
+                if !is_patched || removals::spare(above, mount, path(), is_folder)? {
+                    items.entry(name).or_insert(is_folder);
+                }
             }
         }
         Ok(items.into_iter().map(|(name, is_folder)| Item { name, is_folder }).collect())
@@ -216,6 +254,9 @@ impl Mounts {
             let blame = |error: Error| error.in_entry(&inner.into()).in_file(layer.label());
             if let Some(found) = get(&**layer, inner).map_err(blame)? {
                 return Ok(Some(found));
+            }
+            if layer.removes(inner).map_err(blame)? {
+                break;
             }
         }
         Ok(None)

@@ -43,3 +43,8 @@ pub(super) fn within<'a>(path: &'a [u8], folder: &[u8]) -> Option<&'a [u8]> {
 pub(super) fn first_step(path: &[u8]) -> (&[u8], bool) {
     path.iter().position(|byte| *byte == b'/').map_or((path, false), |slash| (&path[..slash], true))
 }
+
+/// The path of `name` in the clean `folder`.
+pub(super) fn join(folder: &[u8], name: &[u8]) -> Vec<u8> {
+    if folder.is_empty() { name.into() } else { [folder, b"/", name].concat() }
+}

@@ -1,9 +1,11 @@
 //! A mounted `.pkit`, which is searched where it lies and never listed to find a file.
 
-use pkit::layout::{Contents, SIGNATURE, STORED};
+use std::sync::OnceLock;
+
+use pkit::layout::{Contents, STORED};
 
 use super::File;
-use super::layer::{Add, Layer, SortedNames, has_same_case};
+use super::layer::{Add, Layer, SortedNames, has_same_case, removed_by};
 use crate::archive::read::WHOLE_LIMIT;
 use crate::archive::{Archive, Checksum, Codec, Format, Index, Origin, Source};
 use crate::base::{Limits, Result};
@@ -14,28 +16,30 @@ pub(super) struct Pkit {
     pack: Pack,
     label: String,
     names: SortedNames,
+    removals: OnceLock<Result<Vec<Box<[u8]>>>>,
     /// Copied for each read, which spares asking what the processor can do.
     fresh_hasher: crc32fast::Hasher,
 }
 
 impl Pkit {
-    pub fn claims(source: &Source) -> bool {
-        let mut start = [0; SIGNATURE.len()];
-        source.read_into(0, &mut start).is_ok() && start == *SIGNATURE
-    }
-
     pub fn new(source: Source, label: &str) -> Result<Self> {
         Ok(Self {
             pack: Pack::open(source).map_err(|error| error.in_file(label))?,
             label: label.into(),
             names: SortedNames::default(),
+            removals: OnceLock::new(),
             fresh_hasher: crc32fast::Hasher::new(),
         })
     }
 
     #[inline]
-    fn find(&self, path: &[u8]) -> Result<Option<Contents>> {
+    fn record(&self, path: &[u8]) -> Result<Option<Contents>> {
         self.pack.find(path, |stored| has_same_case(stored, path))
+    }
+
+    #[inline]
+    fn find(&self, path: &[u8]) -> Result<Option<Contents>> {
+        Ok(self.record(path)?.filter(|contents| !self.pack.header().is_removal(contents)))
     }
 
     fn read_contents(&self, path: &[u8], contents: Contents) -> Result<Vec<u8>> {
@@ -91,6 +95,19 @@ impl Layer for Pkit {
             _ => File::of_entry(&self.archive_of_one(path, contents)?, 0),
         };
         self.find(path)?.map(open).transpose()
+    }
+
+    fn removes(&self, path: &[u8]) -> Result<bool> {
+        let header = self.pack.header();
+        Ok(header.has_removals && self.record(path)?.is_some_and(|it| header.is_removal(&it)))
+    }
+
+    fn removals(&self) -> Result<&[Box<[u8]>]> {
+        let read = || match self.pack.header().has_removals {
+            true => self.whole_archive().map(|archive| removed_by(&archive)),
+            false => Ok(Vec::new()),
+        };
+        self.removals.get_or_init(read).as_deref().map_err(Clone::clone)
     }
 
     fn list(&self, folder: &[u8], add: Add) -> Result<()> {

@@ -1,15 +1,19 @@
 //! The first bytes of a pack.
 
-use super::{LINK_UNIT, MAX_ALIGNMENT, Record, SIGNATURE, SLOT_LEN, field, fill};
+use super::{Contents, LINK_UNIT, MAX_ALIGNMENT, REMOVAL, Record, SIGNATURE, SLOT_LEN, field, fill};
 use crate::Error;
 use crate::hash::hash;
 
 const VERSION: u16 = 1;
+/// The one feature bit.
+const HAS_REMOVALS: u32 = 1;
 const CHECK_AT: usize = Header::LEN - 4;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Header {
     pub alignment: u16,
+    /// Records of removals follow those of the entries, up to the directory's end.
+    pub has_removals: bool,
     pub directory_offset: u64,
     pub directory_len: u64,
     pub entry_count: u32,
@@ -34,11 +38,13 @@ impl Header {
         if hash(&bytes[..CHECK_AT]) != u32::from_le_bytes(field(bytes, CHECK_AT)) {
             return Err(Error::DamagedHeader);
         }
-        if let features @ 1.. = u32::from_le_bytes(field(bytes, 12)) {
-            return Err(Error::UnknownFeatures(features));
+        let features = u32::from_le_bytes(field(bytes, 12));
+        if let unknown @ 1.. = features & !HAS_REMOVALS {
+            return Err(Error::UnknownFeatures(unknown));
         }
         let header = Self {
             alignment: u16::from_le_bytes(field(bytes, 10)),
+            has_removals: features == HAS_REMOVALS,
             directory_offset: u64::from_le_bytes(field(bytes, 16)),
             directory_len: u64::from_le_bytes(field(bytes, 24)),
             entry_count: u32::from_le_bytes(field(bytes, 32)),
@@ -64,14 +70,20 @@ impl Header {
         u64::from(self.slot_count) * SLOT_LEN
     }
 
+    /// Whether a record with these contents removes its name.
+    #[inline]
+    pub fn is_removal(&self, contents: &Contents) -> bool {
+        self.has_removals && contents.method == REMOVAL
+    }
+
     pub fn to_bytes(&self) -> [u8; Self::LEN] {
-        const NO_FEATURES: u32 = 0;
+        let features = if self.has_removals { HAS_REMOVALS } else { 0 };
         let mut bytes = [0; Self::LEN];
         let fields: [&[u8]; _] = [
             SIGNATURE,
             &VERSION.to_le_bytes(),
             &self.alignment.to_le_bytes(),
-            &NO_FEATURES.to_le_bytes(),
+            &features.to_le_bytes(),
             &self.directory_offset.to_le_bytes(),
             &self.directory_len.to_le_bytes(),
             &self.entry_count.to_le_bytes(),

@@ -10,6 +10,7 @@ mod header;
 mod key;
 mod record;
 mod search;
+pub mod trailer;
 
 pub use header::Header;
 pub use key::{Key, fold_byte, without_root};
@@ -28,6 +29,8 @@ pub const LZ4_BLOCK: usize = 256 << 10;
 pub const STORED: u16 = 0;
 pub const LZ4: u16 = 1;
 pub const ZSTD: u16 = 2;
+/// In a pack that has removals: the record is no entry, but removes its name.
+pub const REMOVAL: u16 = 0xFFFF;
 
 /// The field at `offset`, which the caller knows to be there.
 #[inline]

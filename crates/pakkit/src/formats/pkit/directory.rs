@@ -2,12 +2,12 @@
 
 use pkit::layout::{self, Contents, Key, LINK_UNIT, Record, SLOT_LEN};
 
-use crate::archive::Entry;
-use crate::base::{Error, Result};
+use crate::base::{Error, Name, Result};
 
 /// All that the names alone decide, which includes the length.
 pub(super) struct Directory<'a> {
-    entries: &'a [Entry],
+    /// Of the entries, and then of the removals.
+    names: &'a [&'a Name],
     pub slot_count: u32,
     pub len: u64,
     /// The link to each entry's record.
@@ -15,7 +15,7 @@ pub(super) struct Directory<'a> {
 }
 
 impl<'a> Directory<'a> {
-    pub fn new(entries: &'a [Entry]) -> Result<Self> {
+    pub fn new(names: &'a [&'a Name]) -> Result<Self> {
         let narrow = |number: u64| {
             u32::try_from(number).map_err(|_| {
                 Error::refused("the directory would outgrow the format's limit of 16 GiB")
@@ -23,20 +23,20 @@ impl<'a> Directory<'a> {
             })
         };
         // With two slots for each entry, four lookups in five read a single record.
-        let slot_count = narrow(2 * entries.len() as u64)?.max(1);
+        let slot_count = narrow(2 * names.len() as u64)?.max(1);
         let mut len = u64::from(slot_count) * SLOT_LEN;
-        let mut links = Vec::with_capacity(entries.len());
-        for entry in entries {
+        let mut links = Vec::with_capacity(names.len());
+        for name in names {
             links.push(narrow(len / LINK_UNIT)?);
-            len += Record::len_for(entry.name.len()) as u64;
+            len += Record::len_for(name.len()) as u64;
         }
-        Ok(Self { entries, slot_count, len, links })
+        Ok(Self { names, slot_count, len, links })
     }
 
     /// The directory's bytes, given the contents of the entry at each position.
     pub fn to_bytes(&self, contents: impl Fn(usize) -> Contents) -> Vec<u8> {
-        let name = |at: u32| self.entries[at as usize].name.as_bytes();
-        let mut filed: Vec<(u32, u32)> = (0..self.entries.len() as u32)
+        let name = |at: u32| self.names[at as usize].as_bytes();
+        let mut filed: Vec<(u32, u32)> = (0..self.names.len() as u32)
             .map(|at| (Key::of(name(at)).slot(self.slot_count), at))
             .collect();
         filed.sort_unstable_by(|&(a_slot, a), &(b_slot, b)| {
@@ -45,14 +45,14 @@ impl<'a> Directory<'a> {
         });
 
         let mut bytes = vec![0; self.len as usize];
-        let mut children = vec![[0; 2]; self.entries.len()];
+        let mut children = vec![[0; 2]; self.names.len()];
         let mut trees = filed.chunk_by(|a, b| a.0 == b.0).peekable();
         for (number, slot) in (0..self.slot_count).zip(bytes.as_chunks_mut().0) {
             let members = trees.next_if(|members| members[0].0 == number).unwrap_or_default();
             *slot = layout::slot(number, self.plant(members, &mut children));
         }
-        for (at, (entry, children)) in self.entries.iter().zip(children).enumerate() {
-            let record = Record { contents: contents(at), children, name: entry.name.as_bytes() };
+        for (at, (name, children)) in self.names.iter().zip(children).enumerate() {
+            let record = Record { contents: contents(at), children, name: name.as_bytes() };
             record.write(&mut bytes[self.links[at] as usize * LINK_UNIT as usize..]);
         }
         bytes

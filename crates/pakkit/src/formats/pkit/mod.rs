@@ -1,11 +1,14 @@
 //! Our own format, for games. docs/pkit-format.md specifies it and the `pkit` crate parses it.
 
 mod directory;
+mod program;
 mod read;
+pub(crate) mod removals;
 mod twins;
 mod write;
 
 use pkit::layout::{self, MAX_ALIGNMENT, SIGNATURE};
+pub(crate) use program::find_pack;
 pub(crate) use read::{Pack, codec_of, to_entry};
 
 use crate::archive::writer::Writer;
@@ -27,13 +30,16 @@ static ALIGNMENT: Attribute = Attribute::integer("pkit.alignment", 1, MAX_ALIGNM
     .role(Role::Incidental)
     .usually("16");
 
+/// The names that a patch removes, with `|` between them.
+static REMOVED: Attribute = Attribute::text("pkit.removed", usize::MAX);
+
 static METHODS: [(u16, &Codec); 2] = [(layout::LZ4, &LZ4), (layout::ZSTD, &ZSTD)];
 
 static INFO: Info = Info {
     id: ID,
     title: "pakkit pack",
     extensions: &["pkit"],
-    archive_attributes: &[&ALIGNMENT],
+    archive_attributes: &[&ALIGNMENT, &REMOVED],
     ..Info::FOLDER
 };
 
@@ -46,7 +52,7 @@ impl Handler for Pkit {
 
     fn probe(&self, probe: &Probe) -> Option<Match> {
         if !probe.head.starts_with(SIGNATURE) {
-            return None;
+            return find_pack(probe.source).and(Match::certain("it is a program with a pack after it"));
         }
         match Pack::open(probe.source.clone()) {
             Ok(_) => Match::by_signature("PKIT", true),

@@ -1,10 +1,11 @@
 //! A pack in a file or in memory, read through the `pkit` crate.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use pkit::layout::{Contents, Found, Header, Records, STORED};
+use pkit::layout::{Contents, Found, Header, Record, Records, STORED};
 
-use super::METHODS;
+use super::{METHODS, find_pack, removals};
 use crate::archive::{Checksum, Codec, Entry, Index, Place, Source};
 use crate::base::{Error, Name, Remedy, Result};
 
@@ -13,20 +14,34 @@ const UPGRADE: &str = "read it with a newer pakkit";
 
 /// A pack of which only the header has been read.
 pub(crate) struct Pack {
+    /// From the header on. Offsets count from there.
     source: Source,
+    /// Of the header in the file, which may begin with a program.
+    start: u64,
     header: Header,
 }
 
 impl Pack {
-    pub fn open(source: Source) -> Result<Self> {
+    pub fn open(file: Source) -> Result<Self> {
+        let Range { start, end } = find_pack(&file).unwrap_or(0..file.len());
+        let source = file.slice(start, end - start)?;
         let header = Header::parse(&source.read("the header", 0, Header::LEN as u64)?)
-            .map_err(|error| explain(error).at(0))?;
+            .map_err(|error| explain(error).at(start))?;
         source.require("the directory", header.directory_offset, header.directory_len)?;
-        Ok(Self { source, header })
+        Ok(Self { source, start, header })
     }
 
     pub fn source(&self) -> &Source {
         &self.source
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// An entry of the whole file.
+    fn entry(&self, name: Name, contents: Contents) -> Entry {
+        to_entry(name, Contents { offset: contents.offset.saturating_add(self.start), ..contents })
     }
 
     pub fn alignment(&self) -> u16 {
@@ -48,7 +63,7 @@ impl Pack {
     }
 
     /// The contents under `name` or, failing that, under a name that differs in case, slashes or
-    /// root and that `accepts`. Reads a slot and a record or two.
+    /// root and that `accepts`. They may be those of a removal. Reads a slot and a record or two.
     #[inline]
     pub fn find(
         &self,
@@ -82,9 +97,9 @@ impl Pack {
                 stored_name = Some(own.into());
                 true
             })?;
-            if let Some(contents) = found {
+            if let Some(contents) = found.filter(|found| !self.header.is_removal(found)) {
                 name = stored_name.unwrap_or(name);
-                return index.push(to_entry(name, contents));
+                return index.push(self.entry(name, contents));
             }
         }
         Ok(())
@@ -95,16 +110,32 @@ impl Pack {
         let Header { entry_count, directory_offset, directory_crc32, .. } = self.header;
         index.expect(entry_count.into())?;
         let (directory, mut first_damage) = (self.directory()?, None);
+        let mut end = directory_offset + directory.len() as u64;
         for (offset, record) in Records::new(&self.header, &directory) {
             match record {
-                Ok(record) => index.push(to_entry(record.name.into(), record.contents))?,
+                Ok(Record { name, contents, .. }) => {
+                    end = end.max(contents.offset.saturating_add(contents.stored_size));
+                    index.push(self.entry(name.into(), contents))?
+                }
                 Err(_) => first_damage = first_damage.or(Some(offset)),
             }
         }
+        let mut removed = Vec::new();
+        let mut hides_removals = false;
+        for (offset, record) in Records::removals(&self.header, &directory) {
+            match record {
+                Ok(record) => removed.push(record.name.into()),
+                Err(_) => (first_damage, hides_removals) = (first_damage.or(Some(offset)), true),
+            }
+        }
+        removals::add(&mut index.attributes, removed);
+        // After a program, a pack's end is its trailer's business.
+        index.end = end.checked_next_multiple_of(self.alignment().into()).filter(|_| self.start == 0);
+        let directory_offset = self.start + directory_offset;
         if let Some(offset) = first_damage {
             let lost = entry_count as usize - index.entries.len();
-            let cause =
-                format!("the directory is damaged, which hides {lost} of {entry_count} entries");
+            let more = if hides_removals { " and some removals" } else { "" };
+            let cause = format!("the directory is damaged, which hides {lost} of {entry_count} entries{more}");
             index.report(Error::damaged(cause).advise(RESTORE).at(directory_offset + offset));
         } else if crc32fast::hash(&directory) != directory_crc32 {
             index.report(
@@ -119,11 +150,15 @@ impl Pack {
     /// Checks what no checksum vouches for: that a game will find each entry, and find it aligned.
     pub(super) fn check(&self) -> Result<()> {
         let directory = self.directory()?;
-        for (offset, record) in Records::new(&self.header, &directory) {
+        let entries = Records::new(&self.header, &directory).map(|record| (record, false));
+        let removals = Records::removals(&self.header, &directory).map(|record| (record, true));
+        for ((offset, record), is_removal) in entries.chain(removals) {
             let record = record.map_err(explain)?;
             let found = search_in(&self.header, &directory, record.name).map_err(explain)?;
             let fault = if found.is_none_or(|found| found.offset != offset) {
                 "the hash table does not lead to this entry"
+            } else if self.header.is_removal(&record.contents) != is_removal {
+                "the records of entries and removals are mixed up"
             } else if !record.contents.offset.is_multiple_of(self.alignment().into()) {
                 "the entry does not have the stated alignment"
             } else {

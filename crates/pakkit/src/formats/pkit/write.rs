@@ -1,12 +1,12 @@
 //! Writing a pack, or an update after its end: the directory, then the contents.
 
-use pkit::layout::{Contents, Header, LINK_UNIT, MAX_NAME, STORED};
+use pkit::layout::{Contents, Header, LINK_UNIT, MAX_NAME, REMOVAL, STORED, trailer};
 
 use super::directory::Directory;
-use super::{ALIGNMENT, METHODS, Pkit, USUAL_ALIGNMENT, twins};
+use super::{ALIGNMENT, METHODS, Pkit, USUAL_ALIGNMENT, program, removals, twins};
 use crate::archive::writer::{Alphabet, Body, Framing, Outline, Review, Rules, Sink, Writer};
 use crate::archive::{Archive, Attributes, Codec};
-use crate::base::{Error, Remedy, Result};
+use crate::base::{Error, Name, Remedy, Result};
 use crate::codecs::lz4::LZ4;
 use crate::codecs::zstd::ZSTD;
 
@@ -36,11 +36,16 @@ impl Writer for Pkit {
             );
         }
         outline.attributes.set_integer(&ALIGNMENT, alignment);
+        removals::prepare(outline, review);
+        outline.original.iter().for_each(|original| program::review_certificate(original, review));
     }
 
     fn write(&self, archive: &Archive, sink: &mut Sink) -> Result<()> {
         let (entries, alignment) = (archive.entries(), alignment(archive.attributes()));
-        let directory = Directory::new(entries)?;
+        let removed: Vec<Name> = removals::names(archive.attributes()).collect();
+        let names: Vec<&Name> = entries.iter().map(|entry| &entry.name).chain(&removed).collect();
+        let directory = Directory::new(&names)?;
+        let start = program::put(sink)?;
         sink.reserve_header(Header::LEN as u64)?;
         sink.align(LINK_UNIT)?;
         let directory_offset = sink.reserve(directory.len)?;
@@ -55,25 +60,37 @@ impl Writer for Pkit {
         }
         let bodies = sink.put_entries(archive, &unique, &Summed { alignment })?;
         if bodies.iter().any(|body| !body.offset.is_multiple_of(alignment.into())) {
-            return Err(Error::refused("the entries that stay in place lack this alignment")
-                .suggest(Remedy::Setting("append"), "save it without {}"));
+            return Err(cannot_append("the entries that stay in place lack this alignment"));
         }
 
         let bytes = directory.to_bytes(|at| {
-            let body = body_of[originals[at]].map(|number| &bodies[number]);
-            body.map_or_else(Contents::default, |body| contents(body, entries[at].size))
+            let Some(&original) = originals.get(at) else {
+                return Contents { method: REMOVAL, ..Contents::default() };
+            };
+            let body = body_of[original].map(|number| &bodies[number]);
+            body.map_or_else(Contents::default, |body| contents(body, start, entries[at].size))
         });
         sink.patch(directory_offset, &bytes)?;
         let header = Header {
             alignment,
-            directory_offset,
+            has_removals: !removed.is_empty(),
+            directory_offset: directory_offset - start,
             directory_len: directory.len,
             entry_count: entries.len() as u32,
             slot_count: directory.slot_count,
             directory_crc32: crc32fast::hash(&bytes),
         };
-        sink.put_header(header.to_bytes().into())
+        if start == 0 {
+            return sink.put_header(header.to_bytes().into());
+        }
+        sink.patch(start, &header.to_bytes())?;
+        sink.align(trailer::ALIGNMENT)?;
+        sink.put(&trailer::to_bytes(start))
     }
+}
+
+pub(super) fn cannot_append(cause: &str) -> Error {
+    Error::refused(cause).suggest(Remedy::Setting("append"), "save it without {}")
 }
 
 fn alignment(attributes: &Attributes) -> u16 {
@@ -83,11 +100,11 @@ fn alignment(attributes: &Attributes) -> u16 {
         .unwrap_or(USUAL_ALIGNMENT)
 }
 
-fn contents(body: &Body, size: u64) -> Contents {
+fn contents(body: &Body, pack_start: u64, size: u64) -> Contents {
     let method = METHODS.iter().find(|(_, codec)| body.codec.is_some_and(|own| own.id == codec.id));
     Contents {
         crc32: body.crc32,
-        offset: body.offset,
+        offset: body.offset - pack_start,
         stored_size: body.len,
         size,
         method: method.map_or(STORED, |(number, _)| *number),
