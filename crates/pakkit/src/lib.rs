@@ -38,6 +38,9 @@ mod codecs;
 
 mod formats;
 
+#[cfg(feature = "tools")]
+mod decoders;
+
 mod open;
 
 pub mod mount;

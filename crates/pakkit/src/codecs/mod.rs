@@ -13,4 +13,6 @@ pub(crate) mod lzma;
 pub(crate) mod members;
 #[cfg(feature = "codecs")]
 pub(crate) mod retro;
+#[cfg(feature = "starbound")]
+pub(crate) mod starbound;
 pub(crate) mod zstd;
