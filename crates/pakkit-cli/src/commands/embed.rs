@@ -41,7 +41,9 @@ impl Embed {
         let source = context.opener().folders(folders).open(&self.source)?;
         let mut draft = Draft::copy_of(source, Format::by_id("pkit")?);
         self.write.apply(&mut draft)?;
-        draft.embed_in(program).map_err(|error| format!("{}: {error}", output::shown(&self.program)))?;
+        draft
+            .embed_in(program)
+            .map_err(|error| format!("{}: {error}", output::shown(&self.program)))?;
         let plan = draft.plan().allow_overwrite(self.force);
         self.save.carry_out(context, plan, Destination::NewFile(&self.output))
     }

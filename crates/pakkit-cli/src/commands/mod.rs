@@ -8,6 +8,7 @@ mod convert;
 mod create;
 mod diff;
 mod documents;
+mod embed;
 mod extract;
 mod formats;
 mod game;
@@ -34,6 +35,7 @@ pub enum Command {
     Remove(remove::Remove),
     Rename(rename::Rename),
     Convert(convert::Convert),
+    Embed(embed::Embed),
     Verify(verify::Verify),
     Diff(diff::Diff),
     Grep(grep::Grep),
@@ -60,6 +62,7 @@ impl Command {
             Self::Remove(command) => command.run(context),
             Self::Rename(command) => command.run(context),
             Self::Convert(command) => command.run(context),
+            Self::Embed(command) => command.run(context),
             Self::Verify(command) => command.run(context),
             Self::Diff(command) => command.run(context),
             Self::Grep(command) => command.run(context),

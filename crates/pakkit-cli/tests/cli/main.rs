@@ -18,5 +18,7 @@ mod read_only_formats;
 mod real_files;
 mod saving;
 mod starbound;
+mod tar;
 mod trdos;
 mod vpk;
+mod zip;

@@ -312,3 +312,47 @@ assert (header.occupied_sectors, header.check_sum) == (157, checksum), header
 "#;
     scratch.python(script).ok();
 }
+
+/// A blank image whose catalogue has these slots and this geometry code.
+fn image_of(len: usize, code: u8, slots: &[(&str, u16, u8)]) -> Vec<u8> {
+    let (mut image, mut next) = (vec![0; len], 16);
+    for (line, (name, len, sectors)) in image.chunks_mut(16).zip(slots) {
+        let place = [*sectors, (next % 16) as u8, (next / 16) as u8];
+        line.copy_from_slice(&[name.as_bytes(), &[0, 0], &len.to_le_bytes(), &place].concat());
+        next += usize::from(*sectors);
+    }
+    let counters = [(next % 16) as u8, (next / 16) as u8, code, slots.len() as u8, 0, 0, 0x10];
+    image[0x8E1..0x8E8].copy_from_slice(&counters);
+    image
+}
+
+#[test]
+fn a_disk_of_84_cylinders_is_edited_and_rebuilt() {
+    let names: Vec<String> = (0..11).map(|number| format!("part{number:<4}C")).collect();
+    let slots: Vec<_> = names.iter().map(|name| (&**name, 61_440, 240)).collect();
+    let (scratch, mut image) = (Scratch::new(), image_of(84 * 8192, 0x16, &slots));
+    image[4096..][..11 * 61_440].copy_from_slice(&noise(1, 11 * 61_440));
+    scratch.write("x.trd", &image).write("new.C", "new").run("add x.trd new.C").ok();
+    scratch.run("extract x.trd -o out").ok();
+    scratch.run("create again.trd out").ok();
+    for disk in ["x.trd", "again.trd"].map(|disk| scratch.read(disk)) {
+        assert!(disk.len() == image.len() && files_on(&disk)[..11] == files_on(&image));
+    }
+}
+
+#[test]
+fn a_one_sided_disk_is_read_and_edited_in_either_kind_of_image() {
+    let contents = noise(1, 5000);
+    for sides in [1, 2] {
+        let mut image = image_of(sides * 80 * 4096, 0x18, &[("game    C", 5000, 20)]);
+        for (track, bytes) in (1..).zip(contents.chunks(4096)) {
+            image[sides * track * 4096..][..bytes.len()].copy_from_slice(bytes);
+        }
+        let scratch = Scratch::new();
+        assert!(scratch.write("x.trd", &image).run("cat x.trd game.C").ok().stdout == contents);
+        scratch.write("new.C", noise(2, 9000)).run("add x.trd new.C").ok();
+        let (edited, kept) = (scratch.read("x.trd"), 4096..sides * 2 * 4096 + 904);
+        assert!(edited.len() == image.len() && edited[kept.clone()] == image[kept]);
+        assert!(scratch.run("cat x.trd new.C").ok().stdout == noise(2, 9000));
+    }
+}

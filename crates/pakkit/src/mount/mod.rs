@@ -219,7 +219,8 @@ impl Mounts {
         let mut items = BTreeMap::new();
         for (at, mount) in self.mounts.iter().enumerate() {
             let (above, mut found) = (&self.mounts[..at], Vec::new());
-            mount.list(&folder, &mut |name, is_folder| found.push((Name::from(name), is_folder)))?;
+            mount
+                .list(&folder, &mut |name, is_folder| found.push((Name::from(name), is_folder)))?;
             let removes_any = |patch: &Mount| !patch.layer.removals().is_ok_and(<[_]>::is_empty);
             let is_patched = above.iter().any(removes_any);
             for (name, is_folder) in found {

@@ -4,7 +4,12 @@ use super::{Mount, path};
 use crate::base::Result;
 
 /// Whether anything is left of the file or folder at `path` in `mount`.
-pub(super) fn spare(above: &[Mount], mount: &Mount, path: Vec<u8>, is_folder: bool) -> Result<bool> {
+pub(super) fn spare(
+    above: &[Mount],
+    mount: &Mount,
+    path: Vec<u8>,
+    is_folder: bool,
+) -> Result<bool> {
     let mut pending = vec![(path, is_folder)];
     while let Some((path, is_folder)) = pending.pop() {
         let mut verdicts = above.iter().map(|patch| touches(patch, &path, is_folder));
@@ -12,7 +17,9 @@ pub(super) fn spare(above: &[Mount], mount: &Mount, path: Vec<u8>, is_folder: bo
             return Ok(true);
         }
         if is_folder {
-            mount.list(&path, &mut |name, is_folder| pending.push((path::join(&path, name), is_folder)))?;
+            mount.list(&path, &mut |name, is_folder| {
+                pending.push((path::join(&path, name), is_folder))
+            })?;
         }
     }
     Ok(false)

@@ -1,6 +1,8 @@
 //! The first bytes of a pack.
 
-use super::{Contents, LINK_UNIT, MAX_ALIGNMENT, REMOVAL, Record, SIGNATURE, SLOT_LEN, field, fill};
+use super::{
+    Contents, LINK_UNIT, MAX_ALIGNMENT, REMOVAL, Record, SIGNATURE, SLOT_LEN, field, fill,
+};
 use crate::Error;
 use crate::hash::hash;
 

@@ -101,10 +101,14 @@ impl<'a> Records<'a> {
     }
 
     /// The records that follow those of the entries.
-    pub fn removals(header: &Header, directory: &'a [u8]) -> impl Iterator<Item = <Self as Iterator>::Item> + use<'a> {
+    pub fn removals(
+        header: &Header,
+        directory: &'a [u8],
+    ) -> impl Iterator<Item = <Self as Iterator>::Item> + use<'a> {
         let remaining = if header.has_removals { u32::MAX } else { 0 };
         let all = Self { remaining, ..Self::new(header, directory) };
-        all.skip(header.entry_count as usize).take_while(|(offset, _)| *offset < directory.len() as u64)
+        all.skip(header.entry_count as usize)
+            .take_while(|(offset, _)| *offset < directory.len() as u64)
     }
 }
 

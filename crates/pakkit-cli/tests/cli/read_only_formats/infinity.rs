@@ -58,6 +58,21 @@ fn a_key_finds_each_kind_of_bif_however_its_path_is_spelled() {
 }
 
 #[test]
+fn a_key_finds_the_bifs_that_gog_keeps_in_a_second_data_folder() {
+    let scratch = Scratch::new();
+    scratch.write("CHITIN.KEY", key(&["data\\A.BIF"], true)).write("data/Data/a.bif", plain_bif());
+    scratch.run("cat CHITIN.KEY SWORD0.itm").ok().prints("sword");
+}
+
+#[test]
+fn a_bif_that_claims_millions_of_resources_is_refused_at_once() {
+    let (scratch, bif) = (Scratch::new(), [&b"BIFFV1  "[..], &u32s(&[9_000_000, 0, 20])].concat());
+    let head = [&b"BIF V1.0\x01\0\0\0a"[..], &u32s(&[200_000_000, 31])].concat();
+    scratch.write("a.cbf", [head, zlib(&bif)].concat());
+    scratch.run("list a.cbf").exits(2).says("65536 at most");
+}
+
+#[test]
 fn a_key_is_read_inside_another_archive_and_converts_without_loss() {
     let scratch = game(true);
     scratch.run("create game.zip game").ok();

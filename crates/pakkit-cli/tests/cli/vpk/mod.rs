@@ -214,3 +214,37 @@ assert hashed == sum(p.stat().st_size for p in pathlib.Path().glob("set_0*.vpk")
 "#;
     scratch.python(script).ok();
 }
+
+#[test]
+fn a_vpk_without_a_header_is_read_and_stays_so() {
+    let (scratch, crc32) = (Scratch::new(), crc32fast::hash(b"old"));
+    scratch.write("pak01_dir.vpk", &directory_of_one(0, 0, b"old", crc32)[12..]);
+    scratch.write("pak01_000.vpk", "old").write("in/a.txt", "old").write("in/b.txt", "new");
+    scratch.run("add pak01_dir.vpk in/b.txt").ok();
+    scratch.run("create one.vpk in --set vpk.version=0").ok();
+    for vpk in ["pak01_dir.vpk", "one.vpk"] {
+        assert!(scratch.read(vpk).starts_with(b"txt\0"));
+        assert_holds(&scratch, vpk, "in");
+    }
+}
+
+#[test]
+fn a_new_name_with_a_capital_letter_earns_a_warning() {
+    let scratch = Scratch::new();
+    scratch.write("in/Sound/Door.wav", "x").write("b.txt", "y");
+    scratch.run("create a.vpk in").ok().says("Sound/Door.wav: Source never finds");
+    assert_eq!(scratch.run("add a.vpk b.txt").ok().stderr, "");
+}
+
+#[test]
+fn an_edit_keeps_the_bytes_after_the_end() {
+    for version in 0..=2 {
+        let scratch = Scratch::new();
+        scratch.write("in/a.txt", "first").write("b.txt", "second");
+        scratch.run(&format!("create a.vpk in --set vpk.version={version}")).ok();
+        scratch.write("a.vpk", [&scratch.read("a.vpk")[..], b"a note"].concat());
+        scratch.run("add a.vpk b.txt").ok();
+        assert!(scratch.read("a.vpk").ends_with(b"a note"), "{version}");
+        scratch.run("verify a.vpk").ok();
+    }
+}

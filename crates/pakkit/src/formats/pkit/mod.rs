@@ -52,7 +52,8 @@ impl Handler for Pkit {
 
     fn probe(&self, probe: &Probe) -> Option<Match> {
         if !probe.head.starts_with(SIGNATURE) {
-            return find_pack(probe.source).and(Match::certain("it is a program with a pack after it"));
+            return find_pack(probe.source)
+                .and(Match::certain("it is a program with a pack after it"));
         }
         match Pack::open(probe.source.clone()) {
             Ok(_) => Match::by_signature("PKIT", true),

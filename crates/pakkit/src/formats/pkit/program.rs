@@ -41,7 +41,9 @@ impl Draft {
                 .advise("make a copy of the archive in that format"));
         }
         if program.is_empty() || begins_with(&program, 0, SIGNATURE) {
-            return Err(Error::refused("this is no program").advise("name the game's executable file"));
+            return Err(
+                Error::refused("this is no program").advise("name the game's executable file")
+            );
         }
         if find_pack(&program).is_some() {
             self.review.warning(None, "the program has a pack already, which this one replaces");
@@ -69,7 +71,8 @@ pub(crate) fn find_pack(file: &Source) -> Option<Range<u64>> {
     let first = last.saturating_sub(slack).next_multiple_of(trailer::ALIGNMENT);
     let tail = file.read("the end", first, file.len().checked_sub(first)?).ok()?;
     let trailers = tail.windows(trailer::LEN).enumerate().step_by(trailer::ALIGNMENT as usize);
-    let mut packs = trailers.rev().filter_map(|(at, bytes)| Some(trailer::parse(bytes)?..first + at as u64));
+    let mut packs =
+        trailers.rev().filter_map(|(at, bytes)| Some(trailer::parse(bytes)?..first + at as u64));
     packs.find(|pack| !pack.is_empty() && begins_with(file, pack.start, SIGNATURE))
 }
 
@@ -86,13 +89,16 @@ pub(super) fn review_certificate(original: &Archive, review: &mut Review) {
 /// Copies the program, if the file that is being edited has one, and says where the pack begins.
 pub(super) fn put(sink: &mut Sink) -> Result<u64> {
     let Some(file) = sink.original().map(|original| &original.index().source) else { return Ok(0) };
-    let (len, mut window) = (find_pack(file).map_or(file.len(), |pack| pack.start), Window::default());
+    let (len, mut window) =
+        (find_pack(file).map_or(file.len(), |pack| pack.start), Window::default());
     if len == 0 {
         return Ok(0);
     }
     // An append switches by writing at the start of the file, where the program is.
     if sink.position() > 0 {
-        return Err(super::write::cannot_append("a pack that follows a program cannot be appended to"));
+        return Err(super::write::cannot_append(
+            "a pack that follows a program cannot be appended to",
+        ));
     }
     for offset in (0..len).step_by(BUFFER) {
         sink.put(window.read(file, offset, (len - offset).min(BUFFER as u64) as usize)?)?;

@@ -130,12 +130,15 @@ impl Pack {
         }
         removals::add(&mut index.attributes, removed);
         // After a program, a pack's end is its trailer's business.
-        index.end = end.checked_next_multiple_of(self.alignment().into()).filter(|_| self.start == 0);
+        index.end =
+            end.checked_next_multiple_of(self.alignment().into()).filter(|_| self.start == 0);
         let directory_offset = self.start + directory_offset;
         if let Some(offset) = first_damage {
             let lost = entry_count as usize - index.entries.len();
             let more = if hides_removals { " and some removals" } else { "" };
-            let cause = format!("the directory is damaged, which hides {lost} of {entry_count} entries{more}");
+            let cause = format!(
+                "the directory is damaged, which hides {lost} of {entry_count} entries{more}"
+            );
             index.report(Error::damaged(cause).advise(RESTORE).at(directory_offset + offset));
         } else if crc32fast::hash(&directory) != directory_crc32 {
             index.report(

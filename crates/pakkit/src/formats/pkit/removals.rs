@@ -3,8 +3,8 @@
 use pkit::layout::MAX_NAME;
 
 use super::REMOVED;
-use crate::archive::writer::{Outline, Review};
 use crate::archive::Attributes;
+use crate::archive::writer::{Outline, Review};
 use crate::base::Name;
 use crate::base::name::escape;
 
@@ -12,7 +12,8 @@ use crate::base::name::escape;
 const SEPARATOR: char = '|';
 
 pub(crate) fn names(attributes: &Attributes) -> impl Iterator<Item = Name> {
-    let names = attributes.bytes(&REMOVED).unwrap_or_default().split(|byte| *byte == SEPARATOR as u8);
+    let names =
+        attributes.bytes(&REMOVED).unwrap_or_default().split(|byte| *byte == SEPARATOR as u8);
     names.filter(|name| !name.is_empty()).map(Name::unescape)
 }
 
@@ -27,7 +28,8 @@ fn set(attributes: &mut Attributes, mut names: Vec<Name>) {
     names.dedup();
     let escaped = names.iter().map(|name| escape(name.as_bytes(), |c| c == SEPARATOR));
     attributes.retain(|attribute, _| attribute.key != REMOVED.key);
-    attributes.set_text(&REMOVED, escaped.collect::<Vec<_>>().join(&SEPARATOR.to_string()).as_bytes());
+    attributes
+        .set_text(&REMOVED, escaped.collect::<Vec<_>>().join(&SEPARATOR.to_string()).as_bytes());
 }
 
 /// A name that the pack itself holds is replaced, not removed.
