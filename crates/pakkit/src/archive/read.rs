@@ -277,7 +277,9 @@ impl EntryReader {
         self.remaining -= wanted as u64;
         self.sum.update(&buffer[..wanted]);
         if self.remaining == 0 {
-            if self.decode(&mut [0])? != 0 {
+            let has_no_end =
+                matches!(self.current, Some((_, Some(Codec { has_no_end: true, .. }))));
+            if !has_no_end && self.decode(&mut [0])? != 0 {
                 return Err(wrong_size("the data decodes to more than its stated size".into()));
             }
             self.sum.confirm()?;

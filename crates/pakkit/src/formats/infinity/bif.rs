@@ -6,13 +6,15 @@
 //! tileset   u32 locator, u32 offset, u32 tiles, u32 bytes per tile, u16 type, u16 unused
 //! ```
 
+use super::bif_set::BifSet;
 use super::packing::{BLOCKS, PLAIN, Packed, WHOLE};
-use super::shelf::Shelf;
 use super::{LOCATOR, TYPE, file_name};
 use crate::archive::{Handler, Index, Info, Probe, Source};
-use crate::base::{Fields, Limits, Match, Result};
+use crate::base::{Error, Fields, Limits, Match, Result};
 
 const HEADER_LEN: u64 = 20;
+/// Four times what locators can tell apart.
+const MOST_RESOURCES: u64 = 1 << 16;
 
 static INFO: Info = Info {
     id: "bif",
@@ -87,6 +89,10 @@ pub(super) fn resources(bif: &Packed, limits: &Limits) -> Result<Vec<Resource>> 
         return Ok(Vec::new());
     }
     limits.allow_entries(count)?;
+    if count > MOST_RESOURCES {
+        let cause = format!("it claims {count} resources, but a BIF has {MOST_RESOURCES} at most");
+        return Err(Error::damaged(cause).at(8).advise("restore it from another copy"));
+    }
     let bytes = bif.read("the table of resources", tables.offset, tables.len())?;
     let mut fields = Fields::new(&bytes, tables.offset);
     (0..count).map(|number| Resource::read(&mut fields, number >= tables.files)).collect()
@@ -112,16 +118,16 @@ impl Handler for Bif {
     }
 
     fn index(&self, source: &Source, index: &mut Index) -> Result<()> {
-        let mut shelf = Shelf::default();
-        let (bif, resources) = shelf.add(None, source.clone(), &index.limits)?;
+        let mut set = BifSet::default();
+        let (bif, resources) = set.add(None, source.clone(), &index.limits)?;
         for resource in resources {
             let name = file_name(resource.locator.to_string().as_bytes(), resource.kind);
-            let mut entry = shelf.entry(name, bif, resource);
+            let mut entry = set.entry(name, bif, resource);
             entry.attributes.set_integer(&TYPE, resource.kind);
             entry.attributes.set_integer(&LOCATOR, resource.locator);
             index.push(entry)?;
         }
-        index.locator = Some(Box::new(shelf));
+        index.locator = Some(Box::new(set));
         Ok(())
     }
 }

@@ -1,14 +1,21 @@
 //! Writing ustar, with an extension entry for whatever does not fit its header.
 
+use std::borrow::Cow;
+
 use ::tar::{EntryType, Header};
 
-use super::{BLOCK, DEVICE, GID, GROUP, PAX, TYPE, Tar, UID, USER, usual_mode};
+use super::original::{Output, outputs};
+use super::pax::Overrides;
+use super::{BLOCK, DEVICE, GID, GROUP, PAX, TYPE, Tar, UID, USER, pax, usual_mode};
 use crate::archive::writer::{Alphabet, Body, Framing, Rules, Sink, Writer};
-use crate::archive::{Archive, Entry, Kind, LINK, MODE, MTIME};
+use crate::archive::{Archive, Attribute, Entry, Kind, LINK, MODE, MTIME};
 use crate::base::Result;
 
 const LARGEST_SHORT_FIELD: i64 = 0o7_777_777;
 const LARGEST_LONG_FIELD: i64 = 0o77_777_777_777;
+
+/// Marks the stand-in for a run of the old tar, whose contents have their headers already.
+static IS_COPY: Attribute = Attribute::integer("tar.copy", 1, 1);
 
 impl Writer for Tar {
     fn rules(&self) -> Rules {
@@ -26,32 +33,65 @@ impl Writer for Tar {
             put_extension(out, EntryType::XGlobalHeader, global);
             Ok(())
         })?;
-        let records: Vec<&Entry> = archive.records().map(|(_, entry)| entry).collect();
-        sink.put_entries(archive, &records, self)?;
+        let records = match sink.original() {
+            Some(original) => {
+                outputs(archive, original).into_iter().map(|it| record(it, original)).collect()
+            }
+            None => archive
+                .records()
+                .map(|(_, entry)| Ok(Cow::Borrowed(entry)))
+                .collect::<Result<Vec<_>>>(),
+        }?;
+        let mut headers = Headers::default();
+        headers.globals.take(global);
+        sink.put_entries(archive, &records, &headers)?;
         sink.reserve(2 * BLOCK).map(drop)
     }
 }
 
-impl Framing for Tar {
+fn record<'a>(output: Output<'a>, original: &Archive) -> Result<Cow<'a, Entry>> {
+    match output {
+        Output::Afresh(entry) => Ok(Cow::Borrowed(entry)),
+        Output::Copy(run) => {
+            let bytes = original.index().source.slice(run.start, run.end - run.start)?;
+            let mut entry = Entry::detached("", bytes);
+            entry.attributes.set_integer(&IS_COPY, 1);
+            Ok(Cow::Owned(entry))
+        }
+    }
+}
+
+#[derive(Default)]
+struct Headers {
+    /// Each entry must state for itself what these would otherwise override.
+    globals: Overrides,
+}
+
+impl Framing for Headers {
     fn alignment(&self) -> u64 {
         BLOCK
     }
 
     fn header(&self, entry: &Entry, _: &Body, out: &mut Vec<u8>) -> Result<()> {
-        let attributes = &entry.attributes;
+        let (attributes, globals) = (&entry.attributes, &self.globals);
+        if attributes.integer(&IS_COPY).is_some() {
+            return Ok(());
+        }
         let mut header = Header::new_ustar();
         let mut pax = Vec::from(attributes.bytes(&PAX).unwrap_or_default());
-        let mut number = |key: &str, value: Option<i64>, largest: i64| match value.unwrap_or(0) {
-            value if (0..=largest).contains(&value) => value.unsigned_abs(),
-            value => {
-                put_pax_record(&mut pax, key.as_bytes(), value.to_string().as_bytes());
-                0
+        let mut number = |key: &str, value: Option<i64>, global: Option<i64>, largest: i64| {
+            let value = value.unwrap_or(0);
+            let fits = (0..=largest).contains(&value);
+            if !fits || global.is_some() {
+                pax::put_record(&mut pax, key.as_bytes(), value.to_string().as_bytes());
             }
+            if fits { value.unsigned_abs() } else { 0 }
         };
-        header.set_size(number("size", entry.size.try_into().ok(), LARGEST_LONG_FIELD));
-        header.set_mtime(number("mtime", attributes.integer(&MTIME), LARGEST_LONG_FIELD));
-        header.set_uid(number("uid", attributes.integer(&UID), LARGEST_SHORT_FIELD));
-        header.set_gid(number("gid", attributes.integer(&GID), LARGEST_SHORT_FIELD));
+        let (short, long) = (LARGEST_SHORT_FIELD, LARGEST_LONG_FIELD);
+        header.set_size(number("size", entry.size.try_into().ok(), globals.size, long));
+        header.set_mtime(number("mtime", attributes.integer(&MTIME), globals.mtime, long));
+        header.set_uid(number("uid", attributes.integer(&UID), globals.uid, short));
+        header.set_gid(number("gid", attributes.integer(&GID), globals.gid, short));
         header
             .set_mode(attributes.integer(&MODE).map_or(usual_mode(entry.kind), |mode| mode as u32));
         header.set_entry_type(match entry.kind {
@@ -65,22 +105,25 @@ impl Framing for Tar {
             let device = attributes.integer(&DEVICE).unwrap_or(0);
             ustar.set_device_major((device >> 32) as u32);
             ustar.set_device_minor(device as u32);
-            for (field, key, attribute) in
-                [(&mut ustar.uname, b"uname", &USER), (&mut ustar.gname, b"gname", &GROUP)]
-            {
+            for (field, key, attribute, global) in [
+                (&mut ustar.uname, b"uname", &USER, &globals.user),
+                (&mut ustar.gname, b"gname", &GROUP, &globals.group),
+            ] {
                 let name = attributes.bytes(attribute).unwrap_or_default();
-                if !fill(&mut field[..31], name) {
-                    put_pax_record(&mut pax, key, name);
+                if !fill(&mut field[..31], name) || global.is_some() {
+                    pax::put_record(&mut pax, key, name);
                 }
             }
             // GNU's long names hold any bytes, where pax's must be UTF-8.
-            let link = attributes.bytes(&LINK).unwrap_or_default();
-            for (field, kind, text) in [
-                (&mut ustar.linkname, EntryType::GNULongLink, link),
-                (&mut ustar.name, EntryType::GNULongName, entry.name.as_bytes()),
+            let (name, link) = (entry.name.as_bytes(), attributes.bytes(&LINK).unwrap_or_default());
+            for (field, kind, key, text, global) in [
+                (&mut ustar.linkname, EntryType::GNULongLink, "linkpath", link, &globals.link),
+                (&mut ustar.name, EntryType::GNULongName, "path", name, &globals.path),
             ] {
-                if !fill(field, text) {
-                    put_extension(out, kind, &[text, b"\0"].concat());
+                match (fill(field, text), global) {
+                    (_, Some(_)) => pax::put_record(&mut pax, key.as_bytes(), text),
+                    (false, None) => put_extension(out, kind, &[text, b"\0"].concat()),
+                    (true, None) => {}
                 }
             }
         }
@@ -114,12 +157,4 @@ fn put_extension(out: &mut Vec<u8>, kind: EntryType, data: &[u8]) {
     out.extend_from_slice(header.as_bytes());
     out.extend_from_slice(data);
     out.resize(out.len() + data.len().next_multiple_of(BLOCK as usize) - data.len(), 0);
-}
-
-/// Appends `LENGTH KEY=VALUE\n`, where the length counts its own digits too.
-pub(super) fn put_pax_record(out: &mut Vec<u8>, key: &[u8], value: &[u8]) {
-    let rest = key.len() + value.len() + b" =\n".len();
-    let digits = |number: usize| number.ilog10() as usize + 1;
-    let len = rest + digits(rest + digits(rest));
-    out.extend([len.to_string().as_bytes(), b" ", key, b"=", value, b"\n"].concat());
 }

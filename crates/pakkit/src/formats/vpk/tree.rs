@@ -83,24 +83,52 @@ pub struct Leaf<'a> {
 }
 
 /// Visits every entry in stored order, as far as the tree is sound.
-pub fn walk(
-    source: &Source,
-    header: &Header,
-    mut visit: impl FnMut(Leaf) -> Result<()>,
-) -> Result<()> {
+pub fn walk(source: &Source, header: &Header, visit: impl FnMut(Leaf) -> Result<()>) -> Result<()> {
     let (start, end) = (header.tree.start, header.tree.end);
     let bytes = source.read("the tree", start, end.min(source.len()).saturating_sub(start))?;
-    let fields = &mut Fields::new(&bytes, start);
     // Some tools write no terminator for a tree without entries.
-    while !fields.rest().is_empty() || fields.offset() > start {
-        let Some(extension) = string(fields)? else { break };
+    if !bytes.is_empty() {
+        walk_fields(&mut Fields::new(&bytes, start), visit)?;
+    }
+    source.require("the tree", start, end - start)
+}
+
+fn walk_fields(fields: &mut Fields, mut visit: impl FnMut(Leaf) -> Result<()>) -> Result<()> {
+    while let Some(extension) = string(fields)? {
         while let Some(folder) = string(fields)? {
             while let Some(base) = string(fields)? {
                 visit(leaf(Path { extension, folder, base }, fields)?)?;
             }
         }
     }
-    source.require("the tree", start, end - start)
+    Ok(())
+}
+
+/// Whether `head` begins with an entry of a tree: three strings of text, and a record's end mark.
+pub fn begins(head: &[u8]) -> bool {
+    let fields = &mut Fields::new(head, 0);
+    let is_text = |text: &[u8]| text.len() <= MAX_NAME && !text.iter().any(u8::is_ascii_control);
+    (0..3).all(|_| string(fields).is_ok_and(|text| text.is_some_and(is_text)))
+        && fields.array::<18>().is_ok_and(|record| {
+            let part = u16::from_le_bytes([record[6], record[7]]);
+            part <= EMBEDDED && record.ends_with(&END_OF_RECORD.to_le_bytes())
+        })
+}
+
+/// The length of a tree that begins the file, which only walking it tells. For a damaged one,
+/// this is some length that takes in the damage.
+pub fn measure(source: &Source) -> Result<u64> {
+    const LONGEST_LEAF: usize = MAX_NAME + 64 + u16::MAX as usize;
+    let mut len = source.len().min(1 << 20);
+    loop {
+        let bytes = source.read("the tree", 0, len)?;
+        let mut fields = Fields::new(&bytes, 0);
+        match walk_fields(&mut fields, |_| Ok(())) {
+            Ok(()) => return Ok(fields.offset()),
+            Err(_) if len == source.len() || fields.rest().len() > LONGEST_LEAF => return Ok(len),
+            Err(_) => len = source.len().min(4 * len),
+        }
+    }
 }
 
 /// The next string of a list, or `None` at its end.

@@ -14,16 +14,17 @@ use crate::base::{AtPath, Error, Limits, Name, Result};
 use crate::codecs::deflate::ZLIB;
 
 #[derive(Default)]
-pub(super) struct Shelf {
-    bifs: Vec<Shelved>,
+pub(super) struct BifSet {
+    bifs: Vec<KnownBif>,
     /// Each entry's BIF, and its resource there.
     entries: Vec<(usize, Resource)>,
     /// What the compressed BIFs decode to in all.
     decoded_size: u64,
+    resource_count: u64,
     scratch: Mutex<Option<Scratch>>,
 }
 
-struct Shelved {
+struct KnownBif {
     /// Absent if the BIF is the archive's own file.
     part: Option<Name>,
     size: u64,
@@ -72,8 +73,8 @@ impl Scratch {
     }
 }
 
-impl Shelf {
-    /// Takes in a BIF, and returns its number on the shelf and what it holds.
+impl BifSet {
+    /// Takes in a BIF, and returns its number in the set and what it holds.
     pub fn add(
         &mut self,
         part: Option<Name>,
@@ -87,16 +88,18 @@ impl Shelf {
             self.decoded_size += size;
         }
         let resources = resources(&bif, limits)?;
-        self.bifs.push(Shelved { part, size, is_compressed, decoded: OnceLock::new() });
+        self.resource_count += resources.len() as u64;
+        limits.allow_entries(self.resource_count)?;
+        self.bifs.push(KnownBif { part, size, is_compressed, decoded: OnceLock::new() });
         Ok((self.bifs.len() - 1, resources))
     }
 
     pub fn entry(&mut self, name: impl Into<Name>, bif: usize, resource: Resource) -> Entry {
-        let shelved = &self.bifs[bif];
+        let known = &self.bifs[bif];
         let size = resource.len + resource.header().len() as u64;
-        let missing = (resource.offset + resource.len).saturating_sub(shelved.size);
+        let missing = (resource.offset + resource.len).saturating_sub(known.size);
         if missing > 0 && resource.len > 0 {
-            let what = shelved.part.as_ref().map(|part| format!("the entry in {part}"));
+            let what = known.part.as_ref().map(|part| format!("the entry in {part}"));
             let error = Error::cut_short(what.as_deref().unwrap_or("the entry"), missing);
             return Entry::new(name, size, Place::Broken(error.at(resource.offset)));
         }
@@ -108,7 +111,7 @@ impl Shelf {
     fn data(
         &self,
         archive: &Archive,
-        bif: &Shelved,
+        bif: &KnownBif,
         resource: &Resource,
     ) -> Result<(Source, bool)> {
         let index = archive.index();
@@ -138,7 +141,7 @@ impl Shelf {
     }
 }
 
-impl Locator for Shelf {
+impl Locator for BifSet {
     fn locate<'a>(
         &'a self,
         archive: &'a Archive,
