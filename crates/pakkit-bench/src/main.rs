@@ -2,6 +2,7 @@
 
 mod bench;
 mod chart;
+mod game_packs;
 mod packs;
 mod runtime;
 mod scaling;
@@ -20,9 +21,10 @@ const TABLE_HEAD: &str =
 
 type Group = (&'static str, fn(&mut Bench) -> Result<()>);
 
-const GROUPS: [Group; 8] = [
+const GROUPS: [Group; 9] = [
     ("stored", packs::stored),
     ("deflated", packs::deflated),
+    ("game-packs", game_packs::extract),
     ("append", packs::append),
     ("runtime", runtime::run),
     ("conflicts", tools::conflicts),

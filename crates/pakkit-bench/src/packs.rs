@@ -86,7 +86,7 @@ impl Bench {
         Ok((seconds, fs::read_to_string(self.path("memory"))?.trim().parse::<f64>()? * 1024.0))
     }
 
-    fn memory(&mut self, job: String, line: &str) -> Result<()> {
+    pub fn memory(&mut self, job: String, line: &str) -> Result<()> {
         self.make_room(0)?;
         let (_, ours) = self.time_and_memory(line)?;
         self.record(Row {

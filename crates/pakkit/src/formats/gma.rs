@@ -10,6 +10,8 @@
 //! Texts end with a NUL. The contents follow in order, and then the CRC-32 of all before it, which
 //! may be absent. A CRC of 0 was not computed. The Workshop compresses the whole file with LZMA.
 
+use std::io::Read;
+
 use super::digests::read_through;
 use super::records::{Records, cstr, put_cstr};
 use crate::archive::writer::{Framing, Outline, Review, Rules, Sink, Writer};
@@ -18,11 +20,14 @@ use crate::archive::{
     Role, Source, Window,
 };
 use crate::base::{Error, Fields, Match, PutFields, Result};
+use crate::codecs::lzma::LZMA_ALONE;
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&Gma];
 
 const SIGNATURE: &[u8] = b"GMAD";
 const LATEST_VERSION: u8 = 3;
+/// The properties and the start of the dictionary size that every usual encoder chooses.
+const LZMA_START: &[u8] = b"\x5D\0";
 const LONGEST_TEXT: usize = 65_535;
 
 static VERSION: Attribute = Attribute::integer("gma.version", 1, 3).usually("3");
@@ -116,6 +121,16 @@ fn walk(
     Ok(records.offset)
 }
 
+/// Replaces a download from the Workshop with the addon in it.
+fn decompress(index: &mut Index) -> Result<()> {
+    let (addon, failure) = Source::spool(LZMA_ALONE.decoder(index.source.input())?, &index.limits)?;
+    failure.into_iter().for_each(|failure| index.report(LZMA_ALONE.blame(failure)));
+    index.source = addon;
+    index.read_only =
+        Some("pakkit reads an addon compressed with LZMA but does not write one".into());
+    Ok(())
+}
+
 fn crc32_of(source: &Source) -> Result<u32> {
     let mut hasher = crc32fast::Hasher::new();
     read_through(source, &mut Window::default(), |bytes| hasher.update(bytes))?;
@@ -144,6 +159,12 @@ impl Handler for Gma {
     }
 
     fn probe(&self, probe: &Probe) -> Option<Match> {
+        if probe.head.starts_with(LZMA_START) {
+            let mut start = [0; SIGNATURE.len()];
+            LZMA_ALONE.decoder(probe.source.input()).ok()?.read_exact(&mut start).ok()?;
+            let reason = "it is an addon compressed with LZMA";
+            return (start == SIGNATURE).then(|| Match::certain(reason))?;
+        }
         match probe.head.strip_prefix(SIGNATURE)? {
             [1..=LATEST_VERSION, ..] => Match::certain("it begins with GMAD and a version"),
             [..b'\t', ..] | [] => Match::likely("it begins with GMAD"),
@@ -152,8 +173,11 @@ impl Handler for Gma {
     }
 
     fn index(&self, source: &Source, index: &mut Index) -> Result<()> {
-        let mut entries = Vec::new();
-        let mut offset = walk(source, &mut index.attributes, |entry| {
+        if source.read("the header", 0, LZMA_START.len() as u64)? == LZMA_START {
+            decompress(index)?;
+        }
+        let (source, mut entries) = (index.source.clone(), Vec::new());
+        let mut offset = walk(&source, &mut index.attributes, |entry| {
             entries.push(entry);
             index.job.check().and(index.limits.allow_entries(entries.len() as u64))
         })?;

@@ -8,7 +8,9 @@ mod digests;
 #[cfg(feature = "codecs")]
 mod dos_time;
 pub(crate) mod pkit;
+#[cfg(feature = "codecs")]
 mod records;
+#[cfg(feature = "codecs")]
 mod spelling;
 
 #[cfg(feature = "more")]
@@ -33,6 +35,8 @@ mod grp;
 mod infinity;
 #[cfg(feature = "more")]
 mod mix;
+#[cfg(feature = "blizzard")]
+mod mpq;
 #[cfg(feature = "id")]
 pub(crate) mod pak;
 #[cfg(feature = "more")]
@@ -72,6 +76,7 @@ const REGISTRY: &[&[&dyn Handler]] = &[
     #[cfg(feature = "disks")] trdos::FORMATS,
     pkit::FORMATS,
     #[cfg(feature = "godot")] godot::FORMATS,
+    #[cfg(feature = "blizzard")] mpq::FORMATS,
     #[cfg(feature = "valve")] gma::FORMATS,
     #[cfg(feature = "more")] pbo::FORMATS,
     #[cfg(feature = "more")] rpa::FORMATS,

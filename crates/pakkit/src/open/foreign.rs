@@ -27,8 +27,6 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
     (b"UnityFS\0", "a Unity asset bundle", UNITY_ADVICE),
     (b"UnityWeb\0", "a Unity asset bundle", UNITY_ADVICE),
     (b"UnityRaw\0", "a Unity asset bundle", UNITY_ADVICE),
-    (b"MPQ\x1A", "a Blizzard MPQ archive", MPQ_ADVICE),
-    (b"MPQ\x1B", "a Blizzard MPQ archive", MPQ_ADVICE),
     (b"\x01\0\0\0\x01\0\0\0\x06\0\0\0", "perhaps a Steam GCF cache", "GCFScape or HLExtract opens those"),
     (b"PK64", "a 64-bit GoldSrc PAK", "the Half-Life builds that made it read it"),
     (b"LSPK", "a Larian pak (Baldur's Gate 3, Divinity)", "LSLib opens it"),
@@ -42,7 +40,6 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
 ];
 
 const UNITY_ADVICE: &str = "UnityPy or AssetRipper opens it";
-const MPQ_ADVICE: &str = "StormLib's tools, such as smpq, open it";
 
 pub(crate) fn recognise(probe: &Probe) -> Option<Foreign> {
     if let Some((kind, advice)) = kind_and_advice(probe) {

@@ -70,3 +70,12 @@ fn godot_loads_what_we_write() {
     );
     sample_files().values().fold(run, |run, contents| run.prints(&sha256(contents)));
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn an_archive_that_ends_with_a_game_is_still_that_archive() {
+    let scratch = Scratch::new();
+    scratch.write("in/game", std::fs::read(corpus("godot-pck/v1-embedded.x86_64")).unwrap());
+    scratch.run("create x.bin in --format asar").ok();
+    assert_eq!(scratch.names("x.bin"), ["game"]);
+}

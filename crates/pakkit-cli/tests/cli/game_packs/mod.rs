@@ -2,6 +2,7 @@
 
 mod asar;
 mod godot;
+mod mpq;
 mod plain;
 
 use std::collections::BTreeMap;

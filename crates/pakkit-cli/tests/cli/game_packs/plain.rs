@@ -4,13 +4,17 @@ use super::{sample_files, with_sample_files};
 use crate::support::{Scratch, corpus};
 
 #[test]
-#[ignore = "needs sourcepp, unrpa and pyBIG"]
+#[ignore = "needs sourcepp, pbokit, unrpa and pyBIG"]
 fn other_readers_get_our_files_back() {
     const SOURCEPP: &str = "from sourcepp import vpkpp
 pack = vpkpp.PackFile.open('PACK')
 assert not pack.verify_entry_checksums() and pack.verify_pack_file_checksum()
 files = {}
 pack.run_for_all_entries(lambda name, _: files.update({name: pack.read_entry(name) or b''}))";
+    const PBOKIT: &str = "import pbokit
+pack = pbokit.PBO.from_file('PACK')
+assert pack.headers == {'prefix': 'demo'}
+files = {name: pack[name].as_bytes() for name in pack.filenames()}";
     const UNRPA: &str = "from unrpa import UnRPA
 UnRPA('PACK', path='out', mkdir=True).extract_files()
 files = {}";
@@ -26,6 +30,7 @@ for name, contents in files.items():
         ("x.pck", "", SOURCEPP),
         ("x.pck", "--set godot.version=3", SOURCEPP),
         ("x.gma", "--set gma.title=Demo", SOURCEPP),
+        ("x.pbo", "--set pbo.prefix=demo", PBOKIT),
         ("x.rpa", "", UNRPA),
         ("x.rpa", "--set rpa.version=2", UNRPA),
         ("x.big", "", PYBIG),
@@ -93,4 +98,26 @@ fn a_unity_package_has_its_settings_and_still_opens_as_a_tar() {
     scratch.write("x", std::fs::read(corpus("unitypackage/test.unitypackage")).unwrap());
     assert_eq!(scratch.names("x"), ["Assets/test.txt", "Assets/test.txt.meta"]);
     scratch.run("list x --input-format tar").ok().prints("/pathname");
+}
+
+#[test]
+#[ignore = "needs Pillow"]
+fn pillow_reads_the_textures_of_a_ba2() {
+    // DXT1, BC7, BGRA and one channel, each of 4 by 4 pixels.
+    let script = r"import struct
+bc7_white = b'\xc0' + b'\xff' * 15
+for code, pixels in [(71, b'\0\xf8\0\0\0\0\0\0'), (98, bc7_white), (87, b'\1\2\3\4' * 16), (61, b'\7' * 16)]:
+    head = b'BTDX' + struct.pack('<I4sIQ', 1, b'DX10', 1, 72 + len(pixels))
+    record = struct.pack('<I4sIBBHHHBBBB', 0, b'dds', 0, 0, 1, 24, 4, 4, 1, code, 0, 8)
+    chunk = struct.pack('<QIIHHI', 72, 0, len(pixels), 0, 0, 0xBAADF00D)
+    open(f'{code}.ba2', 'wb').write(head + record + chunk + pixels + b'\5\0a.dds')";
+    let scratch = Scratch::new();
+    scratch.python(script).ok();
+    for (code, pixel) in
+        [(71, "(255, 0, 0, 255)"), (98, "(255, 255, 255, 255)"), (87, "(3, 2, 1, 4)"), (61, "7")]
+    {
+        scratch.write("a.dds", scratch.run(&format!("cat {code}.ba2 a.dds")).ok().stdout);
+        let script = "from PIL import Image\nprint(Image.open('a.dds').getpixel((3, 3)))";
+        scratch.python(script).ok().prints(pixel);
+    }
 }

@@ -101,7 +101,8 @@ fn steps(entry: &Entry) -> Vec<&[u8]> {
 
 /// For each entry, the nodes on its path, numbered by first appearance. These sort as the tree does.
 fn tree_positions(entries: &[Entry], review: &mut Review) -> Vec<Vec<usize>> {
-    let mut nodes: HashMap<(Option<usize>, &[u8]), (usize, bool)> = HashMap::default();
+    // By its parent and its name, each node's number and whether it is a folder.
+    let mut nodes = HashMap::default();
     let mut positions = Vec::with_capacity(entries.len());
     for entry in entries {
         let (steps, mut path) = (steps(entry), Vec::new());

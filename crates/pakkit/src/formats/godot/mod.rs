@@ -157,8 +157,15 @@ impl Handler for Godot {
         if probe.head.starts_with(SIGNATURE) {
             return Match::by_signature("GDPC", fits(0));
         }
-        let start = program::pack_in(probe.source, &probe.head, &probe.tail)?;
-        fits(start).then(|| Match::certain(format!("it has a Godot pack at byte {start}")))?
+        let start =
+            program::pack_in(probe.source, &probe.head, &probe.tail).filter(|at| fits(*at))?;
+        let reason = format!("it has a Godot pack at byte {start}");
+        match (program::is_program(&probe.head), probe.tail.ends_with(SIGNATURE)) {
+            (true, true) => Match::certain(reason),
+            (true, false) => Match::likely(reason),
+            // Another archive may end with a game, and has the better claim.
+            (false, _) => Match::possible(reason),
+        }
     }
 
     fn index(&self, source: &Source, index: &mut Index) -> Result<()> {

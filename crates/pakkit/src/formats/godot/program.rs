@@ -20,6 +20,12 @@ pub(super) fn find_pack(source: &Source) -> Result<u64> {
     })
 }
 
+/// Whether a file begins as ELF, PE or Mach-O does.
+pub(super) fn is_program(head: &[u8]) -> bool {
+    let signatures: [&[u8]; 4] = [b"\x7FELF", b"MZ", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE"];
+    signatures.iter().any(|signature| head.starts_with(signature))
+}
+
 pub(super) fn pack_in(source: &Source, head: &[u8], tail: &[u8]) -> Option<u64> {
     let is_start = |at: &u64| source.read("", *at, 4).is_ok_and(|bytes| bytes == SIGNATURE);
     let by_trailer = || {
