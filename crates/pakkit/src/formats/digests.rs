@@ -3,7 +3,7 @@
 use md5::Digest;
 
 use crate::archive::source::BUFFER;
-use crate::archive::writer::{Body, Sink};
+use crate::archive::writer::{Body, Review, Sink};
 use crate::archive::{Check, Source, Window};
 use crate::base::name::hex;
 use crate::base::{Error, Result, parallel};
@@ -70,4 +70,11 @@ pub(super) fn sum_bodies<T: Send>(
         sum(&file.slice(body.offset, body.len)?, window)
     });
     sums.into_iter().collect()
+}
+
+/// A save works out a whole file's checksum afresh, which must not hide damage without a word.
+pub(super) fn report_stale(outcome: Option<Result<()>>, review: &mut Review) {
+    if let Some(Err(error)) = outcome {
+        review.loss(None, format!("a new checksum would hide this: {error}"));
+    }
 }

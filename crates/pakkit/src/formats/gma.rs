@@ -12,7 +12,7 @@
 
 use std::io::Read;
 
-use super::digests::read_through;
+use super::digests::{confirm, read_through, report_stale};
 use super::records::{Records, cstr, put_cstr};
 use crate::archive::writer::{Framing, Outline, Review, Rules, Sink, Writer};
 use crate::archive::{
@@ -137,20 +137,15 @@ fn crc32_of(source: &Source) -> Result<u32> {
     Ok(hasher.finalize())
 }
 
-/// Compares the CRC at the end of the file, and says whether there is one.
-fn check_file(archive: &Archive) -> Result<bool> {
+/// Compares the CRC at the end of the file, if there is one.
+fn check_file(archive: &Archive) -> Option<Result<()>> {
     let source = &archive.index().source;
-    let end =
-        walk(source, &mut Attributes::default(), |_| Ok(()))?.saturating_add(archive.total_size());
-    let Ok(stated) = source.read("the checksum", end, 4) else { return Ok(false) };
-    match Fields::new(&stated, end).u32()? {
-        0 => Ok(false),
-        stated => {
-            let found = crc32_of(&source.slice(0, end)?)?;
-            let [stated, found] = [stated, found].map(u32::to_be_bytes);
-            super::digests::confirm("the CRC of the whole addon", &stated, &found).map(|()| true)
-        }
-    }
+    let start = walk(source, &mut Attributes::default(), |_| Ok(())).ok()?;
+    let end = start.saturating_add(archive.total_size());
+    let stated = source.read("the checksum", end, 4).ok()?;
+    let stated = Fields::new(&stated, end).u32().ok().filter(|crc32| *crc32 != 0)?.to_be_bytes();
+    let found = crc32_of(&source.slice(0, end).ok()?).map(u32::to_be_bytes);
+    Some(found.and_then(|found| confirm("the CRC of the whole addon", &stated, &found)))
 }
 
 impl Handler for Gma {
@@ -191,10 +186,7 @@ impl Handler for Gma {
     }
 
     fn check(&self, archive: &Archive, checks: &mut Checks) {
-        match check_file(archive) {
-            Ok(false) => {}
-            outcome => checks.record(outcome.map(drop)),
-        }
+        check_file(archive).into_iter().for_each(|outcome| checks.record(outcome));
     }
 
     fn writer(&self) -> Option<&dyn Writer> {
@@ -214,6 +206,7 @@ impl Writer for Gma {
     }
 
     fn prepare(&self, outline: &mut Outline, review: &mut Review) {
+        report_stale(outline.original.as_ref().and_then(check_file), review);
         let attributes = &mut outline.attributes;
         for (attribute, usual) in [(&VERSION, 3), (&STEAM_ID, 0), (&TIME, 0), (&REVISION, 1)] {
             attributes.set_integer(attribute, attributes.integer(attribute).unwrap_or(usual));

@@ -23,14 +23,7 @@ fn the_corpus_matches_and_smpq_reads_it_after_an_edit() {
         let scratch = Scratch::new();
         scratch.write("x.mpq", std::fs::read(&file).unwrap()).write("added.txt", "new");
         scratch.run("verify x.mpq").ok();
-        let mut table = scratch.table("x.mpq");
-        if file.ends_with("smpq-v1-nolistfile.mpq") {
-            assert!(table.iter().all(|row| row[0].starts_with("unnamed/")));
-            table.iter_mut().for_each(|row| {
-                row[0] = expected.iter().find(|own| own[2] == row[2]).unwrap()[0].clone()
-            });
-        }
-        table.sort();
+        let table = sorted_table(&scratch, "x.mpq");
         expected.sort();
         assert_eq!(table, expected, "{}", file.display());
 
@@ -57,7 +50,7 @@ fn smpq_reads_every_version_that_we_write() {
     for settings in [
         "--store",
         "--set mpq.version=1",
-        "--set mpq.version=2 --set mpq.sector_shift=0",
+        "--set mpq.version=2 --set mpq.sector_shift=1",
         "--set mpq.version=3 --set mpq.attributes=7",
     ] {
         scratch.run(&format!("create x.mpq in --force {settings}")).ok();
@@ -121,7 +114,16 @@ fn sound_decodes_to_the_samples_that_smpq_gives() {
 #[ignore = "needs smpq"]
 fn entries_without_names_are_decrypted_and_survive_an_edit() {
     let scratch = with_sample_files();
-    smpq_creates(&scratch, "x.mpq", "-M 1 -N -A -E -F");
+    smpq_creates(&scratch, "x.mpq", "-M 1 -A -E -F");
+    // The list of names lies between the last entry and the hash table.
+    let listing = scratch.run("list x.mpq --json").ok().json();
+    let lens = listing["entries"].as_array().unwrap().iter().map(|entry| &entry["stored_size"]);
+    let list = 32 + lens.map(|len| len.as_u64().unwrap() as usize).sum::<usize>();
+    let mut bytes = scratch.read("x.mpq");
+    let hash_table = u32::from_le_bytes(*bytes[16..].first_chunk().unwrap()) as usize;
+    bytes[list..hash_table].fill(0);
+    let names = scratch.write("x.mpq", bytes).names("x.mpq");
+    assert!(names.iter().all(|name| name.starts_with("unnamed/")), "{names:?}");
     let sums = |source| {
         sorted_table(&scratch, source)
             .into_iter()
@@ -201,6 +203,6 @@ fn an_mpq_is_found_after_other_data_unless_that_is_an_archive() {
     scratch.run("create x.mpq in").ok();
     scratch.write("x.bin", [noise(1, 1024), scratch.read("x.mpq")].concat());
     assert_eq!(scratch.table("x.bin"), scratch.table("x.mpq"));
-    scratch.run("create y.bin x.mpq --format tar").ok();
+    scratch.write("outer/x.mpq", scratch.read("x.mpq")).run("create y.bin outer --format tar").ok();
     assert_eq!(scratch.names("y.bin"), ["x.mpq"]);
 }

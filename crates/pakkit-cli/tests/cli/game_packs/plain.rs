@@ -121,3 +121,37 @@ for code, pixels in [(71, b'\0\xf8\0\0\0\0\0\0'), (98, bc7_white), (87, b'\1\2\3
         scratch.python(script).ok().prints(pixel);
     }
 }
+
+#[test]
+fn a_folder_states_the_prefix_of_its_pbo_however_the_file_was_saved() {
+    let utf16: Vec<u8> = "\u{FEFF}x\\demo\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let files: [&[u8]; 4] = [
+        b"x\\demo",
+        b"\xEF\xBB\xBF\r\nx/demo \r\n",
+        b"// a remark\nversion=2\nPrefix = \"x\\demo\";\n",
+        &utf16,
+    ];
+    let scratch = Scratch::new();
+    let prefix = |flags: &str| {
+        scratch.run(&format!("create x.pbo in --force {flags}")).ok();
+        scratch.run("list x.pbo --json").ok().json()["attributes"]["pbo.prefix"].take()
+    };
+    for file in files {
+        scratch.write("in/$PBOPREFIX$", file);
+        assert_eq!(prefix(""), prefix(r"--set pbo.prefix=x\demo"));
+    }
+    assert_eq!(prefix("--set pbo.prefix=other"), "other");
+}
+
+#[test]
+fn a_stale_checksum_of_the_whole_file_is_replaced_only_with_consent() {
+    for pack in ["x.pbo", "x.gma"] {
+        let scratch = with_sample_files();
+        scratch.run(&format!("create {pack} in")).ok();
+        let mut bytes = scratch.read(pack);
+        *bytes.last_mut().unwrap() ^= 1;
+        scratch.write(pack, bytes).run(&format!("remove {pack} empty")).exits(2).says("would hide");
+        scratch.run(&format!("remove {pack} empty --lossy")).ok();
+        scratch.run(&format!("verify {pack}")).ok();
+    }
+}

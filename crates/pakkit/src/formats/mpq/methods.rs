@@ -80,10 +80,11 @@ fn decode_in_turn(methods: u8, data: &[u8], size: usize) -> io::Result<Vec<u8>> 
         decoder.take(size as u64 + 1).read_to_end(&mut out).map(|_| out)
     };
     if methods == LZMA {
-        // A byte for a filter comes first, and writers disagree on the size that follows.
-        let ([0, properties @ .., _, _, _, _, _, _, _, _], data) =
-            data.split_first_chunk::<14>().ok_or_else(|| invalid("it ends early"))?
-        else {
+        // Writers disagree on the size that follows these six bytes.
+        let (head, data) =
+            data.split_first_chunk::<14>().ok_or_else(|| invalid("it ends early"))?;
+        // A zero for "no filter" comes first, but Debian's StormLib puts it last.
+        let ([0, properties @ ..] | [properties @ .., 0]) = &head[..6] else {
             return Err(invalid("it has an unknown filter"));
         };
         return stream(&LZMA_ALONE, [properties, &(size as u64).to_le_bytes()[..], data].concat());

@@ -47,6 +47,12 @@ impl Writer for Mpq {
             attributes
                 .set_integer(attribute, attributes.integer(attribute).unwrap_or(usual) | more);
         }
+        if attributes.integer(&SECTOR_SHIFT) == Some(0) {
+            review.warning(
+                None,
+                "StormLib's tools refuse sectors of 512 bytes; set mpq.sector_shift to 3",
+            );
+        }
         if outline.original.as_ref().is_some_and(is_from_before_zlib) {
             review.warning(
                 None,

@@ -10,7 +10,10 @@
 //! Exported missions have no `sreV` record, and a stored entry may give its size as 0.
 
 mod lzss;
+mod prefix_file;
 mod write;
+
+use std::sync::OnceLock;
 
 use sha1::Sha1;
 
@@ -142,10 +145,11 @@ fn stated_sha1(source: &Source, end: u64) -> Option<Vec<u8>> {
 
 /// Compares the SHA-1 of the whole file, if it has one.
 fn check_file(archive: &Archive) -> Option<Result<()>> {
-    let (source, end) = (&archive.index().source, archive.locator::<Layout>()?.end);
-    let stated = stated_sha1(source, end).filter(|sha1| *sha1 != [0; 20])?;
-    let found = digest_of::<Sha1>(&source.slice(0, end).ok()?, &mut Window::default());
-    Some(found.and_then(|found| confirm("the SHA-1 of the whole PBO", &stated, &found)))
+    let (source, layout) = (&archive.index().source, archive.locator::<Layout>()?);
+    let stated = stated_sha1(source, layout.end).filter(|sha1| *sha1 != [0; 20])?;
+    let covered = source.slice(0, layout.end).ok()?;
+    let found = layout.sha1.get_or_init(|| digest_of::<Sha1>(&covered, &mut Window::default()));
+    Some(found.clone().and_then(|found| confirm("the SHA-1 of the whole PBO", &stated, &found)))
 }
 
 impl Handler for Pbo {
@@ -179,7 +183,7 @@ impl Handler for Pbo {
     fn index(&self, source: &Source, index: &mut Index) -> Result<()> {
         let allow = |_: &Record, number| index.job.check().and(index.limits.allow_entries(number));
         let directory = Directory::read(source, allow)?;
-        let mut layout = Layout { packed: Vec::new(), end: directory.end() };
+        let mut layout = Layout { packed: Vec::new(), end: directory.end(), sha1: OnceLock::new() };
         match &directory.properties {
             Some(properties) => set_properties(properties, index),
             None => index.attributes.set_integer(&HEADER, 0),
@@ -218,6 +222,8 @@ struct Layout {
     packed: Vec<(u64, u64)>,
     /// Of the contents.
     end: u64,
+    /// Of all before that. Each plan of an edit asks for it.
+    sha1: OnceLock<Result<Vec<u8>>>,
 }
 
 impl Layout {

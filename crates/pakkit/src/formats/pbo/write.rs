@@ -2,11 +2,13 @@
 
 use sha1::Sha1;
 
-use super::{CHECKSUM, HAS_PROPERTIES, HEADER, PREFIX, PROPERTIES, Pbo, STORED, check_file};
+use super::{
+    CHECKSUM, HAS_PROPERTIES, HEADER, PREFIX, PROPERTIES, Pbo, STORED, check_file, prefix_file,
+};
 use crate::archive::writer::{Outline, Review, Rules, Sink, Unframed, Writer};
 use crate::archive::{Archive, Attributes, MTIME, Window};
 use crate::base::{PutFields, Result};
-use crate::formats::digests::digest_of;
+use crate::formats::digests::{digest_of, report_stale};
 use crate::formats::records::put_cstr;
 use crate::formats::spelling::BACKSLASHES;
 
@@ -34,7 +36,9 @@ impl Writer for Pbo {
     }
 
     fn prepare(&self, outline: &mut Outline, review: &mut Review) {
+        report_stale(outline.original.as_ref().and_then(check_file), review);
         BACKSLASHES.prepare(outline);
+        prefix_file::apply(outline, review);
         if properties(&outline.attributes).is_none() {
             review.violation(None, "pbo.properties takes lines of KEY=VALUE, without a NUL");
         }
@@ -50,8 +54,6 @@ impl Writer for Pbo {
     }
 
     fn write(&self, archive: &Archive, sink: &mut Sink) -> Result<()> {
-        // Entries have no checksums, so a fresh SHA-1 would pass old damage off as sound.
-        sink.original().and_then(check_file).transpose()?;
         let (entries, attributes) = (archive.entries(), archive.attributes());
         let properties = properties(attributes).unwrap_or_default();
         let mut head = Vec::new();
