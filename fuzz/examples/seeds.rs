@@ -12,6 +12,8 @@ mod fixture;
 #[allow(dead_code)]
 #[path = "../../crates/pakkit/tests/suite/fixtures/mod.rs"]
 mod pack_fixtures;
+#[path = "../../crates/pakkit/src/decoders/tests/scenes.rs"]
+mod scenes;
 
 use std::fs;
 use std::io::Read;

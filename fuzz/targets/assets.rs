@@ -25,7 +25,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
                 .all(|key| frame[key].as_i64().is_some_and(|value| value.abs() < 300))
         };
         if asset.frame_count() < 50 && frames.all(is_near) {
-            for style in [Style::Frames, Style::Gif, Style::Apng, Style::Sheet] {
+            for style in [Style::Frames, Style::Gif, Style::Apng, Style::Sheet, Style::Gltf] {
                 let _ = asset.files(style);
             }
         }

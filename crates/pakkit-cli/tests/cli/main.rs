@@ -11,6 +11,7 @@ mod documents;
 #[cfg(target_os = "linux")]
 mod faults;
 mod games;
+mod maps;
 mod names;
 mod peers;
 mod pkit;

@@ -84,6 +84,7 @@ impl Assets {
         };
         let index = Archive::gather(address.display().to_string(), opener.limits, vec![entry]);
         let archive = Archive::new(index, None, Origin::None);
-        Ok((Self { named: Some(0), loose: Some(loose), ..Self::new(&archive) }, 0))
+        let single = Self { named: Some(0), loose: Some(loose), ..Self::new(&archive) };
+        Ok((single.within_its_game(opener, address), 0))
     }
 }

@@ -135,6 +135,14 @@ impl Asset {
         drawn.filter_map(|frame| frame.image().err()).map(|error| blame(error, &self.label)).next()
     }
 
+    /// What its glTF file lacks, such as a texture that was not found.
+    pub fn warnings(&self) -> &[String] {
+        match &self.content {
+            Content::Structured(content) => content.warnings(),
+            _ => &[],
+        }
+    }
+
     pub(crate) fn frames(&self) -> &[decoders::Frame] {
         match &self.content {
             Content::Pictures(pictures) => &pictures.frames,

@@ -6,10 +6,12 @@ use std::sync::{Mutex, OnceLock};
 
 use foldhash::HashMap;
 
+use super::surroundings::shaders_in;
 use super::{Assets, blame, read};
 use crate::archive::{Archive, Entry, Format, Origin};
 use crate::base::parallel::lock;
 use crate::base::{Error, ErrorKind, Name, Remedy, Result};
+use crate::decoders::formats::maps::shaders::Shaders;
 use crate::decoders::{Companion, Companions, Family, MAX_FILE_SIZE, Palette};
 use crate::open::Opener;
 
@@ -25,6 +27,7 @@ pub(super) struct Places {
     lenders: Vec<Lender>,
     /// The lenders, which are opened only once an asset lacks something.
     borrowed: OnceLock<Vec<Places>>,
+    shaders: OnceLock<Shaders>,
 }
 
 /// Where to look when all else fails.
@@ -97,8 +100,8 @@ impl Places {
     }
 
     fn of(places: Vec<Place>) -> Self {
-        let (lenders, borrowed) = Default::default();
-        Self { places, last_resort: None, has_given: false, lenders, borrowed }
+        let (lenders, borrowed, shaders) = Default::default();
+        Self { places, last_resort: None, has_given: false, lenders, borrowed, shaders }
     }
 
     /// Adds a palette file, or a pack or folder.
@@ -211,13 +214,14 @@ impl Assets {
 /// Searches on behalf of one asset.
 pub(super) struct Finder<'a> {
     assets: &'a Assets,
+    entry: &'a Entry,
     asset: &'a Name,
     palette_source: OnceCell<PaletteSource>,
 }
 
 impl<'a> Finder<'a> {
     pub fn new(assets: &'a Assets, entry: &'a Entry) -> Self {
-        Self { assets, asset: &entry.name, palette_source: OnceCell::new() }
+        Self { assets, entry, asset: &entry.name, palette_source: OnceCell::new() }
     }
 
     pub fn into_palette_source(self) -> Option<PaletteSource> {
@@ -280,7 +284,7 @@ impl<'a> Finder<'a> {
                 .collect()
         };
         let names = match companion {
-            Companion::Page(_) | Companion::Path(_) => spelled(&[("", "")]),
+            Companion::Page(_) | Companion::Path(_) | Companion::MapLump(_) => spelled(&[("", "")]),
             Companion::Lump(_) => spelled(&[("", ""), ("", ".lmp")]),
             // A flat may have a patch's name, so the namespace is tried first.
             Companion::Patch(_) => {
@@ -288,11 +292,12 @@ impl<'a> Finder<'a> {
             }
         };
         let is_page = matches!(companion, Companion::Page(_));
+        let is_bare = !name.iter().any(|byte| b"/\\:".contains(byte));
         let beside = self
             .assets
             .loose
             .as_ref()
-            .filter(|_| is_page)
+            .filter(|_| is_page || matches!(companion, Companion::Path(_)) && is_bare)
             .map(|loose| loose.neighbourhood.open(&name.into()));
         match beside {
             Some(Ok(source)) => {
@@ -325,7 +330,20 @@ impl Companions for Finder<'_> {
     }
 
     fn file(&self, companion: Companion) -> Result<Vec<u8>> {
-        self.find_file(companion).map_err(missing)
+        match companion {
+            Companion::MapLump(name) => self.assets.lump_of_map(self.entry, name),
+            _ => self.find_file(companion).map_err(missing),
+        }
+    }
+
+    fn shaders(&self) -> Option<&Shaders> {
+        let own = &self.assets.places;
+        let places = || own.with_borrowed().flat_map(|places| &places.places);
+        Some(own.shaders.get_or_init(|| shaders_in(places().map(|place| &place.archive))))
+    }
+
+    fn names_beside(&self) -> Vec<Name> {
+        self.assets.names_beside(self.asset)
     }
 }
 

@@ -105,7 +105,7 @@ pub enum Inspection {
 }
 
 impl Inspection {
-    /// How to show it: `empty`, `image`, `sound`, `frames`, `sokoban`, `baba`, `values`, `archive`,
+    /// How to show it: `empty`, `image`, `sound`, `frames`, `map`, `model`, `plan`, `sokoban`, `baba`, `values`, `archive`,
     /// `text` or `bytes`. More may come, and `bytes` serves for any that a front does not know.
     pub fn viewer(&self) -> &'static str {
         match self {
@@ -190,6 +190,10 @@ impl Assets {
     /// ```
     pub fn inspect(&self, opener: &Opener, index: usize) -> Result<Inspection> {
         let head = self.head(self.archive.entry(index)?)?;
+        if self.is_map_label(index) {
+            let map = self.as_asset(opener, index);
+            return Ok(map.map_or_else(|error| Inspection::Bytes(Some(error)), |map| map.unwrap_or(Inspection::Empty)));
+        }
         if head.is_empty() {
             return Ok(Inspection::Empty);
         }

@@ -26,6 +26,7 @@ pub(crate) mod describe;
 mod documents;
 mod inspect;
 mod kinds;
+pub(crate) mod surroundings;
 
 use std::fmt;
 use std::io::Read;
@@ -68,6 +69,9 @@ impl Assets {
 
     /// What an entry probably is, going by its name, size and place. Nothing is read.
     pub fn guess(&self, index: usize) -> Option<AssetKind> {
+        if self.is_map_label(index) {
+            return Some(AssetKind::Map);
+        }
         let entry = self.archive.entries().get(index).filter(|entry| entry.kind == Kind::File)?;
         let hints = self.hints(entry);
         Format::guess(&hints).map(|format| format.kind(&hints))
@@ -78,6 +82,9 @@ impl Assets {
     /// A picture whose palette is missing still decodes, so that it can be described: see
     /// [`Asset::problem`].
     pub fn decode(&self, index: usize) -> Result<Option<Asset>> {
+        if self.is_map_label(index) {
+            return self.decode_as(index, &crate::decoders::formats::maps::DOOM).map(Some);
+        }
         self.recognise(index)?.map(|format| self.decode_as(index, format)).transpose()
     }
 
@@ -154,7 +161,7 @@ fn home<'a>(archive: &'a Archive, entry: &'a Entry) -> Home<'a> {
     }
 }
 
-fn read(archive: &Archive, index: usize) -> Result<Vec<u8>> {
+pub(crate) fn read(archive: &Archive, index: usize) -> Result<Vec<u8>> {
     let size = archive.entry(index)?.size;
     if size > MAX_FILE_SIZE {
         let cause = format!("{size} bytes are past the limit of {MAX_FILE_SIZE} for an asset");

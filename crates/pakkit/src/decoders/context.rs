@@ -1,6 +1,7 @@
 //! What a decoder works with beside the asset's own bytes.
 
-use crate::base::{Error, ErrorKind, Fields, Result};
+use crate::base::{Error, ErrorKind, Fields, Name, Result};
+use crate::decoders::formats::maps::shaders::Shaders;
 use crate::decoders::limits::Budget;
 use crate::decoders::{Hints, Image, Palette};
 
@@ -25,13 +26,14 @@ pub(crate) enum Companion<'a> {
     /// A Doom wall patch.
     Patch(&'a [u8]),
     /// A file by its path in the game.
-    #[allow(dead_code, reason = "the first kinds to use it are maps and models")]
     Path(&'a [u8]),
+    /// A lump of the Doom map whose label the asset is.
+    MapLump(&'a [u8]),
 }
 
 impl<'a> Companion<'a> {
     pub fn name(self) -> &'a [u8] {
-        let (Self::Page(name) | Self::Lump(name) | Self::Patch(name) | Self::Path(name)) = self;
+        let (Self::Page(name) | Self::Lump(name) | Self::Patch(name) | Self::Path(name) | Self::MapLump(name)) = self;
         name
     }
 }
@@ -42,6 +44,14 @@ pub(crate) trait Companions {
     fn palette(&self, family: Family) -> Result<Palette>;
     /// The contents of a file.
     fn file(&self, companion: Companion) -> Result<Vec<u8>>;
+    /// The definitions in the game's shader scripts.
+    fn shaders(&self) -> Option<&Shaders> {
+        None
+    }
+    /// The names of the files in the asset's own folder.
+    fn names_beside(&self) -> Vec<Name> {
+        Vec::new()
+    }
 }
 
 /// For a file that is read by itself.

@@ -23,6 +23,8 @@ pub(crate) enum Shape {
     /// Levels or values in a file that is mostly text, so that more than its head tells the format.
     /// Its files get a folder.
     Document,
+    /// A map or a model, which is exported as one glTF file or as the pictures that it holds.
+    Scene,
     /// Anything else, which is exported as one file with this extension.
     #[allow(dead_code, reason = "the first kinds to use it are maps and models")]
     Structured(&'static str),

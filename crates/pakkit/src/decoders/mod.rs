@@ -16,6 +16,7 @@ mod image;
 mod kind;
 mod limits;
 mod palette;
+pub(crate) mod scene;
 pub(crate) mod structured;
 #[cfg(test)]
 mod tests;

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::fmt;
 
-use super::{Animation, Format};
+use super::{Animation, Format, Pictures};
 use crate::base::{Error, Result, printable};
 use crate::codecs::starbound::Json;
 
@@ -27,6 +27,16 @@ pub(crate) trait Structured:
     /// Its format, where reading all of it tells more than the probe could.
     fn format(&self) -> Option<&'static Format> {
         None
+    }
+
+    /// The pictures that are stored within it, such as a map's textures.
+    fn pictures(&self) -> Option<&Pictures> {
+        None
+    }
+
+    /// What its [`export`](Self::export) lacks.
+    fn warnings(&self) -> &[String] {
+        &[]
     }
 
     fn verify(&self) -> Checks {

@@ -31,6 +31,8 @@ mod texture_wad;
 mod trdos;
 #[cfg(feature = "unreal")]
 mod unreal;
+#[cfg(all(feature = "valve", feature = "zip"))]
+mod vbsp;
 #[cfg(feature = "valve")]
 pub(crate) mod vpk;
 #[cfg(feature = "zip")]
@@ -46,6 +48,7 @@ const REGISTRY: &[&[&dyn Handler]] = &[
     #[cfg(feature = "tar")] tar::FORMATS,
     #[cfg(feature = "more")] grp::FORMATS,
     #[cfg(feature = "valve")] vpk::FORMATS,
+    #[cfg(all(feature = "valve", feature = "zip"))] vbsp::FORMATS,
     #[cfg(feature = "starbound")] starbound::FORMATS,
     #[cfg(feature = "disks")] trdos::FORMATS,
     pkit::FORMATS,

@@ -7,7 +7,7 @@ use crate::base::{Confidence, Error, ErrorKind, Remedy, Result};
 #[cfg(feature = "tools")]
 use crate::{
     base::Match,
-    decoders::{self, Hints, SAMPLE_LEN, Shape, could_be_text},
+    decoders::{self, Hints, SAMPLE_LEN, could_be_text},
 };
 
 /// The format to open a file as.
@@ -34,7 +34,7 @@ pub(crate) fn content_claims(
     hints: &Hints,
 ) -> impl Iterator<Item = (&'static str, Match)> + use<> {
     let asset = decoders::Format::identify(&probe.head, hints)
-        .filter(|(format, _)| !matches!(format.shape, Shape::Verbatim(_)));
+        .filter(|(format, _)| decoders::Format::decoded().any(|own| own.id == format.id));
     let sample = could_be_text(&probe.head)
         .then(|| probe.source.read("the start", 0, probe.len().min(SAMPLE_LEN as u64)).ok());
     let document = decoders::Format::identify_document(

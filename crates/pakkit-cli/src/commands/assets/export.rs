@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::output::{self, Outcome, Status};
 use crate::units;
 
-/// Write assets as PNG, WAV, JSON or text
+/// Write assets as PNG, WAV, glTF, JSON or text
 #[derive(clap::Args)]
 #[command(
     after_help = "A single picture becomes NAME.png. A sprite becomes NAME/000.png, NAME/001.png and so on, with its
@@ -23,6 +23,7 @@ Examples:
   pakkit export freedoom2.wad 'sprites/' -o sprites
   pakkit export pak0.pak --type sound -o sounds
   pakkit export goblin.bam --to gif -o goblin
+  pakkit export pak0.pak progs/player.mdl -o models
   pakkit export mymod.wad --palette doom2.wad -o mymod"
 )]
 pub struct Export {
@@ -34,8 +35,8 @@ pub struct Export {
     /// The folder to write to; it is made if need be
     #[arg(long, short, value_name = "DIR")]
     output: PathBuf,
-    /// What pictures become
-    #[arg(long, value_name = "FORM", default_value = "png", ignore_case = true)]
+    /// What pictures, maps and models become [default: png for pictures, gltf for the others]
+    #[arg(long, value_name = "FORM", default_value = "gltf", hide_default_value = true, ignore_case = true)]
     to: Form,
     /// Export only this kind; repeat it, or list several with commas
     #[arg(long = "type", value_name = "KIND", value_delimiter = ',', ignore_case = true)]
@@ -52,7 +53,7 @@ pub struct Export {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Form {
-    /// A PNG file for each frame
+    /// A PNG file for each frame, and for each texture in a map or a model
     Png,
     /// An animated GIF for each cycle or solution
     Gif,
@@ -60,6 +61,9 @@ enum Form {
     Apng,
     /// One PNG file with all frames, and an atlas in Aseprite's and TexturePacker's JSON
     Sheet,
+    /// One .glb file for each map or model, with its textures and animations
+    #[value(alias = "glb")]
+    Gltf,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -83,6 +87,10 @@ enum Kind {
     /// Sokoban collections and saves
     #[value(alias = "documents")]
     Document,
+    #[value(alias = "maps")]
+    Map,
+    #[value(alias = "models")]
+    Model,
 }
 
 impl Form {
@@ -92,6 +100,7 @@ impl Form {
             Self::Gif => Style::Gif,
             Self::Apng => Style::Apng,
             Self::Sheet => Style::Sheet,
+            Self::Gltf => Style::Gltf,
         }
     }
 }
@@ -107,6 +116,8 @@ impl Kind {
             Self::Music => &[AssetKind::Music],
             Self::Text => &[AssetKind::Text],
             Self::Document => &[AssetKind::Document],
+            Self::Map => &[AssetKind::Map],
+            Self::Model => &[AssetKind::Model],
         }
     }
 }

@@ -3,7 +3,8 @@ use std::fmt::Display;
 use std::io::Write;
 use std::path::PathBuf;
 
-use pakkit::assets::Assets;
+use pakkit::Kind;
+use pakkit::assets::{AssetKind, Assets};
 use pakkit::documents::Document;
 use serde::Serialize;
 
@@ -11,7 +12,7 @@ use super::{AssetFlags, not_an_archive, not_an_asset};
 use crate::context::Context;
 use crate::output::{self, Failure, Outcome, Status};
 
-/// Describe a picture, a sound, a Sokoban collection or a save
+/// Describe a picture, a sound, a map, a model, a Sokoban collection or a save
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   pakkit show goblin.bam
@@ -36,6 +37,16 @@ impl Show {
             return print(context, &saves);
         }
         let assets = self.flags.open(context, &self.source)?;
+        // A map that carries files opens as an archive too.
+        if self.entry.is_none()
+            && assets.archive().format().is_some()
+            && let Ok(single) = Assets::open_single(&opener, &self.source)
+            && let Some(index) = single.named_entry()
+            && single.guess(index) == Some(AssetKind::Map)
+            && let Some(map) = single.decode(index)?
+        {
+            return print(context, &map);
+        }
         let index = self.choose(&assets)?;
         if let Some(document) = assets.document(index)? {
             return print(context, &document);
@@ -57,11 +68,16 @@ impl Show {
 
     fn choose(&self, assets: &Assets) -> Result<usize, Failure> {
         let archive = assets.archive();
+        let is_label = |index: &usize| {
+            archive.entries()[*index].kind() == Kind::Marker && assets.guess(*index).is_some()
+        };
+        let labels = || (0..archive.entries().len()).filter(is_label).collect::<Vec<_>>();
         match (&self.entry, assets.named_entry()) {
             (Some(_), Some(_)) => Err(not_an_archive(&self.source)),
             (Some(entry), None) => Ok(archive.resolve(entry.as_encoded_bytes())?),
             (None, Some(index)) => Ok(index),
             (None, None) if archive.entries().len() == 1 => Ok(0),
+            (None, None) if let [only_map] = labels()[..] => Ok(only_map),
             (None, None) => Err(format!(
                 "{}: this has {} entries; name the one to show, which `pakkit list` helps to find",
                 archive.label(),

@@ -5,6 +5,10 @@ pub(crate) mod common;
 pub(crate) mod doom;
 mod infinity;
 mod magic_and_mayhem;
+#[allow(dead_code, reason = "the engines do not follow references yet")]
+pub(crate) mod maps;
+#[allow(dead_code, unused_imports, reason = "the engines do not follow references yet")]
+pub(crate) mod models;
 mod pcx;
 pub(crate) mod quake;
 pub(crate) mod sokoban;
@@ -23,6 +27,21 @@ pub(super) static REGISTRY: &[&Format] = &[
     &quake::sprite::QUAKE,
     &quake::sprite::GOLDSRC,
     &magic_and_mayhem::FORMAT,
+    &maps::QUAKE,
+    &maps::GOLDSRC,
+    &maps::QUAKE2,
+    &maps::QUAKE3,
+    &maps::SOURCE,
+    &maps::MAP_SOURCE,
+    &maps::SHADERS,
+    &maps::SKIN,
+    &maps::VMT,
+    &maps::VTF,
+    &maps::VTF_FRAMES,
+    &models::quake::FORMAT,
+    &models::studio::FORMAT,
+    &models::md2::FORMAT,
+    &models::md3::FORMAT,
     &swatches::DOOM_PALETTE,
     &swatches::DOOM_COLORMAP,
     &swatches::QUAKE_PALETTE,

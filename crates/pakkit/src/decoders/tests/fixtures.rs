@@ -5,7 +5,7 @@ use crate::decoders::Home;
 use super::fixture::{Fixture, deflated, longs, reds, words};
 
 pub(crate) fn all() -> Vec<Fixture> {
-    [doom, quake, half_life, infinity, magic_and_mayhem, pc_pictures, consoles]
+    [doom, quake, half_life, infinity, magic_and_mayhem, pc_pictures, consoles, super::scenes::all]
         .iter()
         .flat_map(|family| family())
         .collect()

@@ -5,6 +5,7 @@ mod fixture;
 mod fixtures;
 mod limits;
 mod robustness;
+mod scenes;
 mod support;
 
 use crate::base::Confidence;

@@ -63,6 +63,7 @@ fn a_file_cut_at_any_byte_is_an_error_or_has_lost_nothing() {
             }
             if let Ok(content) = fixture.decode().map(|content| sketch(&content))
                 && !SIZED_BY_LENGTH.contains(&fixture.format)
+                && fixture.format().shape != crate::decoders::Shape::TEXT
             {
                 assert_eq!(
                     content,

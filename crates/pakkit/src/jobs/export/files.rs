@@ -21,6 +21,9 @@ pub enum Style {
     Apng,
     /// One PNG file with all frames, and a JSON atlas.
     Sheet,
+    /// As `Frames`, but a map or a model becomes one binary glTF file. In every other style it
+    /// gives the pictures that are stored in it.
+    Gltf,
 }
 
 impl Style {
@@ -28,7 +31,7 @@ impl Style {
         match self {
             Self::Gif => Some(Animation::Gif),
             Self::Apng => Some(Animation::Apng),
-            Self::Frames | Self::Sheet => None,
+            Self::Frames | Self::Sheet | Self::Gltf => None,
         }
     }
 }
@@ -82,11 +85,12 @@ impl Naming {
             (Shape::Document, _) => Target::Folder(named(b"")),
             (Shape::Structured(extension), _) => Target::File(named(extension.as_bytes())),
             (Shape::Verbatim(_), _) => Target::File(named(&self.extension)),
+            (Shape::Scene, Style::Gltf) => Target::File(named(b"glb")),
             (Shape::Sound, _) => Target::File(named(b"wav")),
             (_, Style::Sheet) => Target::Sheet { picture: named(b"png"), atlas: named(b"json") },
             (Shape::Still, Style::Gif) => Target::File(named(b"gif")),
             (Shape::Still, _) => Target::File(named(b"png")),
-            (Shape::Sprite | Shape::Set, _) => Target::Folder(named(b"")),
+            (Shape::Sprite | Shape::Set | Shape::Scene, _) => Target::Folder(named(b"")),
         }
     }
 }
@@ -130,7 +134,14 @@ impl Asset {
             (Content::Pictures(pictures), _) => {
                 files.add_pictures(pictures, self.format.shape, target, style)
             }
-            (Content::Structured(content), Target::File(name)) => {
+            (Content::Structured(content), Target::Folder(_) | Target::Sheet { .. })
+                if let Some(pictures) = content.pictures() =>
+            {
+                files.add_pictures(pictures, Shape::Set, target, style)
+            }
+            (Content::Structured(content), Target::File(name))
+                if self.format.shape != Shape::TEXT =>
+            {
                 content.export(style.animation()).map(|made| {
                     files.made.extend(made.into_iter().map(|(_, bytes)| (name.clone(), bytes)));
                 })

@@ -16,6 +16,7 @@ use report::Outcome;
 use crate::archive::Kind;
 use crate::assets::{AssetKind, Assets, blame};
 use crate::base::{Budget, Error, ErrorKind, Job, Result, parallel};
+use crate::decoders::formats::common;
 use crate::decoders::{Format, Shape};
 use crate::jobs::extract::disk_paths::DiskPaths;
 use crate::jobs::extract::output::Output;
@@ -80,7 +81,7 @@ impl<'a> Export<'a> {
         let mut indexes: Vec<usize> = indexes.into_iter().collect();
         indexes.sort_unstable();
         indexes.dedup();
-        Self { assets, indexes, style: Style::default(), kinds: Vec::new(), may_overwrite: false }
+        Self { assets, indexes, style: Style::Gltf, kinds: Vec::new(), may_overwrite: false }
     }
 
     /// Sets what pictures are exported as.
@@ -140,7 +141,9 @@ impl<'a> Export<'a> {
             return Ok(Some((Subject::Document, AssetKind::Document, naming)));
         }
         Ok(format.map(|format| {
-            (Subject::Asset(format), format.kind(&hints), Naming::new(format, stem, extension))
+            // A script is passed on as it is, whether or not it can be parsed.
+            let reader = if format.shape == Shape::TEXT { common::TEXT } else { format };
+            (Subject::Asset(reader), format.kind(&hints), Naming::new(format, stem, extension))
         }))
     }
 
@@ -265,6 +268,11 @@ impl<'a> Export<'a> {
         let asset = self.assets.decode_as(task.index, format)?;
         spend(asset.frames().iter().map(|frame| (frame.size().0 * frame.size().1) as u64).sum())?;
         let Files { made, failures } = asset.files_for(&task.target, self.style);
+        if format.shape == Shape::Scene {
+            spend(made.iter().map(|(_, contents)| contents.len() as u64).sum())?;
+            let lacks = asset.warnings().iter().filter(|_| self.style == Style::Gltf);
+            outcome.warnings.extend(lacks.map(|lack| format!("{}: {lack}", asset.label)));
+        }
         for error in failures {
             let is_missing = error.kind() == ErrorKind::NotFound;
             let list = if is_missing { &mut outcome.missing } else { &mut outcome.failures };

@@ -38,13 +38,16 @@ pub(super) struct Outcome {
     /// Failures whose cause many assets may share.
     pub missing: Vec<Error>,
     pub overruling_palette: Option<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Exported {
     pub(super) fn gather(&mut self, outcomes: impl Iterator<Item = (usize, Outcome)>) {
         // A palette that a thousand pictures lack is one error, with a count.
         let mut repeats: HashMap<String, (usize, usize)> = HashMap::default();
-        for (index, Outcome { written, mut failures, missing, overruling_palette }) in outcomes {
+        let mut lacks = Vec::new();
+        for (index, Outcome { written, mut failures, missing, overruling_palette, warnings }) in outcomes {
+            lacks.extend(warnings);
             if written.is_empty() && failures.is_empty() && missing.is_empty() {
                 self.skipped.push(index);
             }
@@ -69,6 +72,7 @@ impl Exported {
         for (at, more) in repeats.into_values().filter(|(_, more)| *more > 0) {
             self.failures[at] = repeated(&self.failures[at], more);
         }
+        self.warnings.append(&mut lacks);
         self.skipped.sort_unstable();
     }
 }

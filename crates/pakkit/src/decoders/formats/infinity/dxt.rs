@@ -9,7 +9,7 @@ use std::array::from_fn;
 use crate::decoders::{CLEAR, Colour, from_rgb565};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Codec {
+pub(crate) enum Codec {
     Dxt1,
     Dxt5,
 }

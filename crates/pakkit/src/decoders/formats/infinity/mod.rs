@@ -1,7 +1,7 @@
 //! The Infinity Engine: Baldur's Gate, Icewind Dale and Planescape: Torment.
 
 pub(super) mod bam;
-mod dxt;
+pub(super) mod dxt;
 pub(super) mod pvrz;
 
 use std::io::Read;

@@ -1,0 +1,3 @@
+//! Maps and models: reading them, following what they refer to, bundling and exporting them.
+
+mod reading;

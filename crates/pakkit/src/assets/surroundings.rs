@@ -1,0 +1,101 @@
+//! What a map or a model draws on around it: its game's folder, shader scripts and sibling files.
+
+use std::path::{Path, PathBuf};
+
+use super::{Assets, read};
+use crate::archive::{Archive, Entry, Format};
+use crate::base::platform::folder_of;
+use crate::base::{Error, ErrorKind, Name, Result};
+use crate::decoders::formats::maps::paths::{file_name, has_extension, split_folder, starts_with};
+use crate::decoders::formats::maps::shaders::{self, Shaders};
+use crate::formats::doom_wad::map_len;
+use crate::open::Opener;
+
+/// The game's folder, for a file on disk that lies where games keep their maps and models.
+pub(crate) fn game_folder_of(file: &Path) -> Option<PathBuf> {
+    const HOMES: [&str; 5] = ["maps", "models", "progs", "players", "sprites"];
+    /// As in `models/mapobjects/set/lamp/lamp.md3`.
+    const DEEPEST: usize = 5;
+    let folder = folder_of(file).canonicalize().ok()?;
+    let is_home = |folder: &&Path| {
+        folder.file_name().is_some_and(|name| HOMES.iter().any(|it| name.eq_ignore_ascii_case(it)))
+    };
+    let mut homes = folder.ancestors().take(DEEPEST).skip_while(|folder| !is_home(folder));
+    // Quake 3 has its players under `models`, and Quake 2 at the top.
+    let (nearest, above) = (homes.next()?, homes.next());
+    let above = above.filter(|above| nearest.ends_with("players") && above.ends_with("models"));
+    above.unwrap_or(nearest).parent().map(Path::to_path_buf)
+}
+
+impl Assets {
+    /// Opens a file or an entry as one asset, even if it is an archive too, as a Source map is.
+    pub fn open_single(opener: &Opener, address: impl AsRef<Path>) -> Result<Self> {
+        Self::of_file(opener, address.as_ref()).map(|(assets, _)| assets)
+    }
+
+    /// Lets a map or a model on disk borrow from its game's folder, and from the packs in that.
+    pub(super) fn within_its_game(self, opener: &Opener, file: &Path) -> Self {
+        const MOST_PACKS: usize = 64;
+        let path = file.as_os_str().as_encoded_bytes();
+        let is_scene = has_extension(path, &["bsp", "mdl", "md2", "md3"]);
+        let Some(folder) = is_scene.then(|| game_folder_of(file)).flatten() else { return self };
+        let items = folder.read_dir().into_iter().flatten().flatten().map(|item| item.path());
+        let mut packs: Vec<PathBuf> = items.filter(|item| Format::for_path(item).is_ok()).collect();
+        packs.sort();
+        let lenders = [folder].into_iter().chain(packs.into_iter().rev().take(MOST_PACKS));
+        lenders.fold(self, |assets, lender| assets.borrowing_from(opener, lender))
+    }
+
+    /// Whether this entry is the label that the lumps of a Doom map follow.
+    pub(super) fn is_map_label(&self, index: usize) -> bool {
+        let lumps = self.archive.entries().get(index..).unwrap_or_default();
+        let names_its_group = |lump: &Entry| lump.group.as_deref() == Some(&lump.name);
+        lumps.first().is_some_and(names_its_group) && map_len(lumps).is_some()
+    }
+
+    pub(super) fn lump_of_map(&self, label: &Entry, name: &[u8]) -> Result<Vec<u8>> {
+        let position = self.archive.entries().iter().position(|it| std::ptr::eq(it, label));
+        lump_of_map(&self.archive, position.unwrap_or(usize::MAX), name)
+    }
+
+    pub(super) fn names_beside(&self, asset: &Name) -> Vec<Name> {
+        if let Some(loose) = &self.loose {
+            let items = folder_of(&loose.path).read_dir().into_iter().flatten().flatten();
+            return items.map(|item| item.file_name().as_encoded_bytes().into()).collect();
+        }
+        let (folder, _) = split_folder(asset.as_bytes());
+        let paths = self.archive.entries().iter().map(|entry| entry.name.as_bytes());
+        let siblings = paths.filter(|path| split_folder(path).0.eq_ignore_ascii_case(folder));
+        siblings.map(|path| file_name(path).into()).collect()
+    }
+}
+
+/// One of the lumps of the Doom map whose label is at position `label`.
+pub(crate) fn lump_of_map(wad: &Archive, label: usize, name: &[u8]) -> Result<Vec<u8>> {
+    let lumps = wad.entries().get(label..).unwrap_or_default();
+    let is_it = |step: &usize| lumps[*step].name.as_bytes().eq_ignore_ascii_case(name);
+    let step = (1..map_len(lumps).unwrap_or(0)).find(is_it).ok_or_else(|| {
+        Error::new(ErrorKind::NotFound, format!("the map has no {} lump", name.escape_ascii()))
+    })?;
+    read(wad, label + step)
+}
+
+/// The definitions in the scripts of these archives. Those of the first archive count most.
+pub(super) fn shaders_in<'a>(archives: impl Iterator<Item = &'a Archive>) -> Shaders {
+    let (mut all, mut seen) = (Shaders::default(), foldhash::HashSet::default());
+    let mut scripts = Vec::new();
+    for archive in archives {
+        for (index, entry) in archive.entries().iter().enumerate().rev() {
+            let (folder, name) = split_folder(entry.name.as_bytes());
+            let is_script = has_extension(name, &["shader"])
+                && starts_with(file_name(&folder[..folder.len().saturating_sub(1)]), "scripts");
+            if is_script && seen.insert(name.to_ascii_lowercase()) {
+                scripts.extend(read(archive, index));
+            }
+        }
+    }
+    for script in scripts.iter().rev() {
+        all.add(&shaders::parse(script).unwrap_or_default());
+    }
+    all
+}

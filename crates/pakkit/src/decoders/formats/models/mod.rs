@@ -1,0 +1,6 @@
+//! The models of the Quake family and of Half-Life. `.mdl` is several formats, told by signature.
+
+pub(crate) mod md2;
+pub(crate) mod md3;
+pub(super) mod quake;
+pub(crate) mod studio;
