@@ -59,6 +59,13 @@ impl Image {
         Self { width, height, pixels: Pixels::Direct(colours) }
     }
 
+    /// Like [`direct`](Self::direct), where alpha may be a mask for gloss or glow, so that the
+    /// colours under it matter.
+    pub fn with_mask(width: usize, height: usize, colours: Vec<Colour>) -> Self {
+        assert_eq!(colours.len(), width * height);
+        Self { width, height, pixels: Pixels::Direct(colours) }
+    }
+
     /// The number of columns.
     pub fn width(&self) -> usize {
         self.width

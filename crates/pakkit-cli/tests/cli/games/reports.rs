@@ -138,12 +138,12 @@ fn names_from_packs_cannot_steer_the_terminal() {
 }
 
 #[test]
-#[ignore = "needs openarena-data"]
+#[ignore = "needs openarena-088-data"]
 fn openarenas_patch_pack_heads_the_report() {
     let line = "conflicts /usr/share/games/openarena --engine ioquake3 --base baseoa --json";
     let report = Scratch::new().run(line).ok().json();
-    assert_eq!(report["overrides"][0]["winner"], "baseoa/pak6-patch085.pk3");
-    assert_eq!(report["overrides"][0]["hidden"], "baseoa/pak0.pk3");
+    assert_eq!(report["overrides"][0]["winner"], "baseoa/pak6-patch088.pk3");
+    assert_eq!(report["overrides"][0]["hidden"], "baseoa/pak6-patch085.pk3");
 }
 
 #[test]

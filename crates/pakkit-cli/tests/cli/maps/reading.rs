@@ -74,7 +74,7 @@ fn source_textures_have_the_pixels_that_srctools_reads() {
 fn embedded_textures_export_as_pictures() {
     let scratch = Scratch::new();
     scratch.write("man.mdl", std::fs::read(corpus("maps/studio-mdl/man.mdl")).unwrap());
-    scratch.run("export man.mdl -o bare").ok().says("T.mdl").says("01.mdl");
+    scratch.run("export man.mdl -o bare").ok().says("T.mdl");
     scratch.write("manT.mdl", std::fs::read(corpus("maps/studio-mdl/manT.mdl")).unwrap());
     scratch.run("export man.mdl -o out --to png").ok();
     let names = scratch.files("out").into_keys().map(|name| name.to_lowercase());

@@ -180,7 +180,7 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
     let frames = (0..images * depth).map(|_| {
         context.budget.frame(width, height)?;
         let colours = pixels.decode(data.bytes(pixels.len(width, height))?, width, height);
-        Ok(Frame::new(Image::direct(width, height, colours)))
+        Ok(Frame::new(Image::with_mask(width, height, colours)))
     });
     Ok(frames.collect::<Result<Vec<Frame>>>()?.into())
 }
