@@ -192,7 +192,10 @@ impl Assets {
         let head = self.head(self.archive.entry(index)?)?;
         if self.is_map_label(index) {
             let map = self.as_asset(opener, index);
-            return Ok(map.map_or_else(|error| Inspection::Bytes(Some(error)), |map| map.unwrap_or(Inspection::Empty)));
+            return Ok(map.map_or_else(
+                |error| Inspection::Bytes(Some(error)),
+                |map| map.unwrap_or(Inspection::Empty),
+            ));
         }
         if head.is_empty() {
             return Ok(Inspection::Empty);

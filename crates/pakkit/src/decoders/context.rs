@@ -33,7 +33,11 @@ pub(crate) enum Companion<'a> {
 
 impl<'a> Companion<'a> {
     pub fn name(self) -> &'a [u8] {
-        let (Self::Page(name) | Self::Lump(name) | Self::Patch(name) | Self::Path(name) | Self::MapLump(name)) = self;
+        let (Self::Page(name)
+        | Self::Lump(name)
+        | Self::Patch(name)
+        | Self::Path(name)
+        | Self::MapLump(name)) = self;
         name
     }
 }

@@ -7,7 +7,9 @@
 //!
 //! Lump 40 is a ZIP whose offsets count from the lump's start. It may be empty.
 
-use crate::archive::{Archive, Attributes, Entry, Format, Handler, Index, Info, Origin, Probe, Source};
+use crate::archive::{
+    Archive, Attributes, Entry, Format, Handler, Index, Info, Origin, Probe, Source,
+};
 use crate::base::{Fields, Match, Result};
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&Vbsp];
@@ -46,7 +48,8 @@ impl Handler for Vbsp {
         let inner = Index::new(source.slice(offset, len)?, index.label.clone(), index.limits);
         let files = Archive::read_as(Format::by_id("zip")?, inner, Origin::None)?;
         index.problems.extend_from_slice(files.problems());
-        (0..files.entries().len())
-            .try_for_each(|at| index.push(Entry { attributes: Attributes::default(), ..files.lend(at) }))
+        (0..files.entries().len()).try_for_each(|at| {
+            index.push(Entry { attributes: Attributes::default(), ..files.lend(at) })
+        })
     }
 }

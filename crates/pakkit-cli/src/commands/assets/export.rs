@@ -36,7 +36,13 @@ pub struct Export {
     #[arg(long, short, value_name = "DIR")]
     output: PathBuf,
     /// What pictures, maps and models become [default: png for pictures, gltf for the others]
-    #[arg(long, value_name = "FORM", default_value = "gltf", hide_default_value = true, ignore_case = true)]
+    #[arg(
+        long,
+        value_name = "FORM",
+        default_value = "gltf",
+        hide_default_value = true,
+        ignore_case = true
+    )]
     to: Form,
     /// Export only this kind; repeat it, or list several with commas
     #[arg(long = "type", value_name = "KIND", value_delimiter = ',', ignore_case = true)]

@@ -8,7 +8,14 @@ use serde_json::Value;
 use crate::support::{Scratch, corpus, corpus_files, repository, sha256};
 
 const SCENES: [&str; 8] = [
-    "quake-bsp", "goldsrc-bsp", "quake2-bsp", "quake3-bsp", "quake-mdl", "studio-mdl", "md2", "md3",
+    "quake-bsp",
+    "goldsrc-bsp",
+    "quake2-bsp",
+    "quake3-bsp",
+    "quake-mdl",
+    "studio-mdl",
+    "md2",
+    "md3",
 ];
 
 fn values<'a>(rows: &'a [Vec<String>], key: &str) -> BTreeSet<&'a str> {
@@ -28,8 +35,9 @@ fn textures_and_counts_are_those_that_other_tools_read() {
             let shown = json(&scratch, "show", &file);
             assert_eq!(shown["format"], format, "{file:?}");
             let names = shown["textures"].as_array().unwrap().iter();
-            let names: Vec<String> =
-                names.map(|name| name.as_str().unwrap().to_lowercase().replace('\\', "/")).collect();
+            let names: Vec<String> = names
+                .map(|name| name.as_str().unwrap().to_lowercase().replace('\\', "/"))
+                .collect();
             let names: BTreeSet<&str> = names.iter().map(String::as_str).collect();
             assert_eq!(names, values(&rows, "texture"), "{file:?}");
             for (key, field) in
@@ -48,8 +56,12 @@ fn textures_and_counts_are_those_that_other_tools_read() {
 fn a_source_map_opens_as_the_files_that_it_carries() {
     let scratch = Scratch::new();
     for (file, rows) in corpus_files("maps/source-bsp") {
-        let names: Vec<String> = scratch.table(&file).iter().map(|row| row[0].to_lowercase()).collect();
-        assert_eq!(names.iter().map(String::as_str).collect::<BTreeSet<_>>(), values(&rows, "file"));
+        let names: Vec<String> =
+            scratch.table(&file).iter().map(|row| row[0].to_lowercase()).collect();
+        assert_eq!(
+            names.iter().map(String::as_str).collect::<BTreeSet<_>>(),
+            values(&rows, "file")
+        );
     }
 }
 
@@ -59,7 +71,9 @@ fn source_textures_have_the_pixels_that_srctools_reads() {
     for (file, rows) in corpus_files("maps/vtf") {
         let assets = pakkit::assets::Assets::open(&pakkit::Opener::new(), &file).unwrap();
         let rgba = assets.decode(0).unwrap().unwrap().frame(0).unwrap().rgba;
-        values(&rows, "rgba_sha256").iter().for_each(|sum| assert_eq!(sha256(&rgba), *sum, "{file:?}"));
+        values(&rows, "rgba_sha256")
+            .iter()
+            .for_each(|sum| assert_eq!(sha256(&rgba), *sum, "{file:?}"));
         let means = values(&rows, "mean_rgba").pop_first().unwrap().split(' ');
         for (channel, mean) in means.enumerate() {
             let sum: f64 = rgba.iter().skip(channel).step_by(4).map(|it| f64::from(*it)).sum();
@@ -106,7 +120,8 @@ fn the_validator_of_khronos_finds_no_error_and_every_triangle() {
             let arguments = ["export", file.to_str().unwrap()].into_iter().chain(line.split(' '));
             scratch.run_with(arguments).ok();
             let name = format!("{format}/{}.glb", file.file_stem().unwrap().display());
-            expected.extend(values(&rows, "triangles").iter().map(|it| (name.clone(), it.to_string())));
+            expected
+                .extend(values(&rows, "triangles").iter().map(|it| (name.clone(), it.to_string())));
         }
     }
     let game = "/usr/share/games/openarena --engine ioquake3 --base baseoa";

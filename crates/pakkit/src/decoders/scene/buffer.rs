@@ -28,7 +28,10 @@ impl Buffer {
     }
 
     /// Times, the values at those times, or matrices.
-    pub fn keys<const N: usize>(&mut self, values: impl Iterator<Item = [f32; N]>) -> Result<usize> {
+    pub fn keys<const N: usize>(
+        &mut self,
+        values: impl Iterator<Item = [f32; N]>,
+    ) -> Result<usize> {
         self.floats(values, None)
     }
 
@@ -64,7 +67,8 @@ impl Buffer {
             self.bytes.extend(value.to_le_bytes());
         }
         let shape = *["SCALAR", "VEC2", "VEC3", "VEC4"].get(N - 1).unwrap_or(&"MAT4");
-        let added = self.accessor(start, target, (FLOAT, shape), (self.bytes.len() - start) / 4 / N);
+        let added =
+            self.accessor(start, target, (FLOAT, shape), (self.bytes.len() - start) / 4 / N);
         // Times and positions must state their bounds.
         if matches!(N, 1 | 3) {
             self.accessors[added]["min"] = json!(least[..]);

@@ -162,8 +162,7 @@ impl Document {
         // A camera looks along -Z, which is the games' +Y: a quarter turn from their angle 0.
         let (sine, cosine) = ((degrees - 90.0).to_radians() / 2.0).sin_cos();
         let rotation = [0.0, sine, 0.0, cosine];
-        let node =
-            json!({ "name": "start", "camera": 0, "translation": y_up(eyes), "rotation": rotation });
+        let node = json!({ "name": "start", "camera": 0, "translation": y_up(eyes), "rotation": rotation });
         self.add_node(node, true);
         json!({ "type": "perspective", "perspective": { "yfov": 1.3, "znear": 4, "zfar": 32768 } })
     }
@@ -174,9 +173,9 @@ impl Document {
         let frame_count = match motion {
             Motion::Poses(_) if posed.is_empty() => 0,
             Motion::Poses(poses) => {
-                let weights = poses.clone().flat_map(|shown| {
-                    (0..*pose_count).map(move |pose| [f32::from(pose == shown)])
-                });
+                let weights = poses
+                    .clone()
+                    .flat_map(|shown| (0..*pose_count).map(move |pose| [f32::from(pose == shown)]));
                 let weights = buffer.keys(weights)?;
                 tracks.extend(posed.iter().map(|node| (*node, "weights", weights)));
                 poses.len()

@@ -16,7 +16,10 @@ pub(crate) struct Material {
 pub(crate) enum Texture {
     Pixels(Image),
     /// A PNG or a JPEG, which glTF takes as it is.
-    File { media_type: &'static str, bytes: Vec<u8> },
+    File {
+        media_type: &'static str,
+        bytes: Vec<u8>,
+    },
 }
 
 /// How a surface lies over what is behind it.

@@ -175,8 +175,9 @@ impl Quota {
 pub(crate) fn allow(count: usize, limit: usize, unit: &str) -> Result<()> {
     match count <= limit {
         true => Ok(()),
-        false => {
-            Err(Error::new(ErrorKind::Limit, format!("the asset is past the limit of {limit} {unit}")))
-        }
+        false => Err(Error::new(
+            ErrorKind::Limit,
+            format!("the asset is past the limit of {limit} {unit}"),
+        )),
     }
 }

@@ -52,8 +52,11 @@ impl fmt::Display for Summary {
             Counts::Map { entities: 1 } => write!(f, "1 entity, ")?,
             Counts::Map { entities } => write!(f, "{entities} entities, ")?,
             Counts::Model { triangles, frame_count, skin_count } => {
-                let counts = [(triangles, "triangle"), (frame_count, "frame"), (skin_count, "skin")];
-                counts.iter().try_for_each(|(count, noun)| write!(f, "{}, ", counted(*count, noun)))?
+                let counts =
+                    [(triangles, "triangle"), (frame_count, "frame"), (skin_count, "skin")];
+                counts
+                    .iter()
+                    .try_for_each(|(count, noun)| write!(f, "{}, ", counted(*count, noun)))?
             }
             Counts::Nothing {} => {}
         }

@@ -154,10 +154,16 @@ fn texts() -> Vec<Fixture> {
     let shader = "a/b { qer_editorimage c\n{ MAP $lightmap }\n{\tanimMap 5 d.tga e.tga\n} }";
     let skin = "tag_head,\r\nbody,a/b.tga\r\n";
     let vmt = "\u{FEFF}Generic { $basetexture \"a/b\" $envmap env_cubemap $alpha .5 }";
-    let text = |format, name, text: &str, shown| Fixture::new(format, name, &[text.as_bytes()], shown);
+    let text =
+        |format, name, text: &str, shown| Fixture::new(format, name, &[text.as_bytes()], shown);
     vec![
         text("map-source", "a.map", map, "1 entity, 2 named textures\n  {fence\n  *water\n"),
-        text("quake3-shader", "a.shader", shader, "1 shader\n  a/b\n2 named textures\n  d.tga\n  e.tga\n"),
+        text(
+            "quake3-shader",
+            "a.shader",
+            shader,
+            "1 shader\n  a/b\n2 named textures\n  d.tga\n  e.tga\n",
+        ),
         text("md3-skin", "a.skin", skin, "1 named texture\n  a/b.tga\n"),
         text("vmt", "a.vmt", vmt, "1 named texture\n  a/b\n"),
     ]

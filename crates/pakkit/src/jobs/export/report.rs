@@ -46,7 +46,9 @@ impl Exported {
         // A palette that a thousand pictures lack is one error, with a count.
         let mut repeats: HashMap<String, (usize, usize)> = HashMap::default();
         let mut lacks = Vec::new();
-        for (index, Outcome { written, mut failures, missing, overruling_palette, warnings }) in outcomes {
+        for (index, Outcome { written, mut failures, missing, overruling_palette, warnings }) in
+            outcomes
+        {
             lacks.extend(warnings);
             if written.is_empty() && failures.is_empty() && missing.is_empty() {
                 self.skipped.push(index);

@@ -141,7 +141,8 @@ impl<'a> Bsp<'a> {
 
     /// Quake and GoldSrc: each slot for a texture. Some are empty, even in maps that were sold.
     pub fn miptexes(&self) -> Result<Vec<Option<Miptex<'a>>>> {
-        let (lump, start) = (Fields::new(self.lump(2), self.lumps[2].start as u64), self.lumps[2].start);
+        let (lump, start) =
+            (Fields::new(self.lump(2), self.lumps[2].start as u64), self.lumps[2].start);
         let count = if lump.rest().is_empty() { 0 } else { lump.field(0).size32()? };
         Table::new(self.file, "the list of textures", (start + 4, count), 4)?.read(|slot| {
             let Ok(offset) = usize::try_from(slot.i32()?) else { return Ok(None) };

@@ -111,7 +111,9 @@ fn with_miptexes(bsp: &Bsp, entities: &[Entity], painter: &mut Painter) -> Resul
         let number = texinfo.field(32).size32()?;
         let miptex = miptexes.get(number).and_then(Option::as_ref);
         let (name, size) = miptex.map_or((&b"(unnamed)"[..], [16; 2]), |it| (it.name, it.size));
-        if starts_with(name, "sky") || UNSEEN.iter().any(|it| name.eq_ignore_ascii_case(it.as_bytes())) {
+        if starts_with(name, "sky")
+            || UNSEEN.iter().any(|it| name.eq_ignore_ascii_case(it.as_bytes()))
+        {
             return Ok(None);
         }
         let blend = if name.starts_with(b"{") { Blend::Masked } else { Blend::Opaque };
@@ -131,7 +133,8 @@ fn in_wads<'a>(
 ) -> HashMap<Vec<u8>, Option<Result<Texture>>> {
     const MOST_WADS: usize = 128;
     let external = miptexes.filter(|miptex| miptex.embedded.is_none());
-    let mut found: HashMap<_, _> = external.map(|it| (it.name.to_ascii_lowercase(), None)).collect();
+    let mut found: HashMap<_, _> =
+        external.map(|it| (it.name.to_ascii_lowercase(), None)).collect();
     for entry in entities::wads(entities).into_iter().take(MOST_WADS) {
         if found.values().all(Option::is_some) {
             break;
@@ -168,7 +171,11 @@ fn with_wals(bsp: &Bsp, entities: &[Entity], painter: &mut Painter) -> Result<Ve
         let material = painter.named(&[name, &[is_translucent.into()]].concat(), |painter| {
             let paths = with_each(&between("textures/", name, ""), &["wal", "tga", "png", "jpg"]);
             let texture = painter.load(&paths);
-            painter.add(name, texture, if is_translucent { Blend::Translucent } else { Blend::Opaque })
+            painter.add(
+                name,
+                texture,
+                if is_translucent { Blend::Translucent } else { Blend::Opaque },
+            )
         });
         Ok(Some(match &painter.materials[material].texture {
             Some(Texture::Pixels(image)) => (material, [image.width(), image.height()]),

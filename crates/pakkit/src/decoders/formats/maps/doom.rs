@@ -78,8 +78,10 @@ impl DoomMap {
             }
         }
         let point = |mut fields: Fields| -> Result<[f32; 2]> {
- Ok([fields.i16()?, fields.i16()?].map(f32::from)) };
-        let (thing_len, x, kind, line_len) = if is_hexen { (20, 2, 10, 16) } else { (10, 0, 6, 14) };
+            Ok([fields.i16()?, fields.i16()?].map(f32::from))
+        };
+        let (thing_len, x, kind, line_len) =
+            if is_hexen { (20, 2, 10, 16) } else { (10, 0, 6, 14) };
         self.plan.things = table(&require("THINGS")?, "THINGS", thing_len)?
             .read(|thing| Ok((point(thing.field(x))?, thing.field(kind).u16()?)))?;
         let vertices = require("VERTEXES")?;
@@ -94,7 +96,8 @@ impl DoomMap {
     }
 
     fn read_text(&mut self, text: &[u8]) -> Result<()> {
-        let (mut tokens, mut vertices, mut lines) = (Tokens::new(text, UDMF), Vec::new(), Vec::new());
+        let (mut tokens, mut vertices, mut lines) =
+            (Tokens::new(text, UDMF), Vec::new(), Vec::new());
         while let Some(kind) = tokens.next() {
             if !tokens.clone().next().is_some_and(|token| token.is_mark(b'{')) {
                 value(&mut tokens)?;
@@ -121,7 +124,9 @@ impl DoomMap {
         }
         let end = |vertex: Option<i32>| {
             let found = vertex.and_then(|vertex| vertices.get(usize::try_from(vertex).ok()?));
-            found.copied().ok_or_else(|| Error::damaged("a line ends at a vertex that is not there"))
+            found
+                .copied()
+                .ok_or_else(|| Error::damaged("a line ends at a vertex that is not there"))
         };
         for [from, to, back, special] in lines {
             let (is_two_sided, has_action) = (back >= Some(0), special > Some(0));

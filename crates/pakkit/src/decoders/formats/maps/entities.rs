@@ -65,7 +65,8 @@ pub(super) fn start(entities: &[Entity]) -> Option<(Point, f32)> {
     let of_class = |prefix: &&str| {
         entities.iter().find(|entity| entity.class().starts_with(prefix.as_bytes()))
     };
-    let player = ["info_player_start", "info_player_d", "info_player_"].iter().find_map(of_class)?;
+    let player =
+        ["info_player_start", "info_player_d", "info_player_"].iter().find_map(of_class)?;
     let angle = player.get("angle").and_then(number).filter(|angle: &f32| angle.is_finite());
     let angle = angle.or(player.point("angles").map(|[_, yaw, _]| yaw));
     Some((add(player.point("origin")?, EYES), angle.unwrap_or(0.0)))

@@ -20,7 +20,8 @@ pub(crate) fn without_extension(path: &[u8]) -> &[u8] {
 }
 
 pub(crate) fn has_extension(path: &[u8], choices: &[&str]) -> bool {
-    extension(path).is_some_and(|own| choices.iter().any(|it| own.eq_ignore_ascii_case(it.as_bytes())))
+    extension(path)
+        .is_some_and(|own| choices.iter().any(|it| own.eq_ignore_ascii_case(it.as_bytes())))
 }
 
 pub(crate) fn starts_with(path: &[u8], prefix: impl AsRef<[u8]>) -> bool {

@@ -2,8 +2,8 @@
 
 use super::paths::{file_name, with_fallbacks, without_extension};
 use super::shaders::{Definition, Look};
-use crate::decoders::Companions;
 use crate::base::{Fields, Result};
+use crate::decoders::Companions;
 use crate::decoders::scene::{Blend, Painter};
 
 const EXTENSIONS: [&str; 5] = ["tga", "jpg", "jpeg", "png", "pcx"];

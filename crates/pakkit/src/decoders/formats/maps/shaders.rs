@@ -113,7 +113,8 @@ pub(crate) fn parse(text: &[u8]) -> Result<Vec<Shader<'_>>> {
 
 impl<'a> Shader<'a> {
     pub fn look(&self) -> Look<'a> {
-        let (mut tokens, mut look, mut depth) = (Tokens::within(self.body, SYNTAX), Look::default(), 0);
+        let (mut tokens, mut look, mut depth) =
+            (Tokens::within(self.body, SYNTAX), Look::default(), 0);
         while let Some(keyword) = tokens.next() {
             if keyword.is_mark(b'{') {
                 look.stages.push(Stage::default());
@@ -141,7 +142,9 @@ impl<'a> Look<'a> {
     fn take(&mut self, keyword: Token, tokens: &mut Tokens<'a>, is_in_stage: bool, own: &'a [u8]) {
         let is_file = |name: &&[u8]| !matches!(name, [b'$' | b'*', ..] | [b'-']);
         let is = |word: Option<&&[u8]>, choices: &[&str]| {
-            word.is_some_and(|word| choices.iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes())))
+            word.is_some_and(|word| {
+                choices.iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes()))
+            })
         };
         let mut next = |most| arguments(tokens, most);
         let stage = self.stages.last_mut().filter(|_| is_in_stage);

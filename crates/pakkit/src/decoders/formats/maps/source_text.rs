@@ -79,7 +79,8 @@ impl<'a> MapSource<'a> {
                     });
                     let is_number = |token: &Token| number::<f32>(token.text).is_some();
                     // Five numbers or Valve's eleven, and then the three.
-                    self.has_surface_flags |= matches!(rest.take(18).filter(is_number).count(), 8 | 14);
+                    self.has_surface_flags |=
+                        matches!(rest.take(18).filter(is_number).count(), 8 | 14);
                 }
                 _ if token.is("patchDef2") || token.is("patchDef3") || token.is("brushDef") => {
                     (self.has_quake3_blocks, is_patch) = (true, !token.is("brushDef"));

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::shaders;
 use super::source_text::{self, MapSource};
 use super::tokens::{Syntax, Tokens};
 use super::vmt::{self, Vmt};
-use super::shaders;
 use crate::base::{Match, Name, Result};
 use crate::decoders::formats::models::md3;
 use crate::decoders::scene::{Counts, Summary};

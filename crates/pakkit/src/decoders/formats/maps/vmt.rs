@@ -9,8 +9,18 @@ use crate::base::Result;
 
 /// Games add parameters of their own, so they are told by how they end, less any closing number.
 const TEXTURE_ENDINGS: &[&str] = &[
-    "texture", "map", "mask", "detail", "iris", "compressed", "compress", "stretch",
-    "normal", "warp", "noise", "masks",
+    "texture",
+    "map",
+    "mask",
+    "detail",
+    "iris",
+    "compressed",
+    "compress",
+    "stretch",
+    "normal",
+    "warp",
+    "noise",
+    "masks",
 ];
 const MATERIAL_ENDINGS: &[&str] = &["material", "overlay"];
 

@@ -107,8 +107,11 @@ impl Pixels {
         let block = |bytes: &[u8]| match self {
             Self::Blocks(codec) => codec.decode(bytes),
             _ => {
-                let (colours, alpha) = (Codec::Dxt5.decode(bytes), |at: usize| bytes[at / 2] >> (at % 2 * 4));
-                from_fn(|at| [colours[at][0], colours[at][1], colours[at][2], (alpha(at) & 15) * 17])
+                let (colours, alpha) =
+                    (Codec::Dxt5.decode(bytes), |at: usize| bytes[at / 2] >> (at % 2 * 4));
+                from_fn(|at| {
+                    [colours[at][0], colours[at][1], colours[at][2], (alpha(at) & 15) * 17]
+                })
             }
         };
         if let Self::Plain(len, colour) = self {

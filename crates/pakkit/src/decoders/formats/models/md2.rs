@@ -21,7 +21,9 @@ pub(in crate::decoders) static FORMAT: Format = Format {
     title: "Quake 2 model",
     extensions: &["md2"],
     expected: |hints| Expected::surely_if(hints.has_extension(&["md2"])),
-    probe: |head, _| head.starts_with(SIGNATURE).then(|| Match::certain("it begins with IDP2 8"))?,
+    probe: |head, _| {
+        head.starts_with(SIGNATURE).then(|| Match::certain("it begins with IDP2 8"))?
+    },
     decode,
     ..quake::FORMAT
 };

@@ -25,7 +25,9 @@ pub(in crate::decoders) static FORMAT: Format = Format {
     title: "Quake 3 model",
     extensions: &["md3"],
     expected: |hints| Expected::surely_if(hints.has_extension(&["md3"])),
-    probe: |head, _| head.starts_with(SIGNATURE).then(|| Match::certain("it begins with IDP3 15"))?,
+    probe: |head, _| {
+        head.starts_with(SIGNATURE).then(|| Match::certain("it begins with IDP3 15"))?
+    },
     decode,
     ..quake::FORMAT
 };
@@ -59,7 +61,13 @@ impl<'a> Stored<'a> {
         self.header.field(position).size32()
     }
 
-    fn table(&self, what: &'static str, count: usize, offset: usize, width: usize) -> Result<Table<'a>> {
+    fn table(
+        &self,
+        what: &'static str,
+        count: usize,
+        offset: usize,
+        width: usize,
+    ) -> Result<Table<'a>> {
         Table::new(self.file, what, (self.start.saturating_add(self.number(offset)?), count), width)
     }
 
@@ -74,13 +82,17 @@ impl<'a> Stored<'a> {
         let triangles = self.table("the list of triangles", triangles, 88, 12)?;
         quota.spend(vertices.len() + triangles.len() * frame_count)?;
         let pose = |frame| {
-            let point = |it: &mut Fields| Ok([it.i16()?, it.i16()?, it.i16()?].map(|it| f32::from(it) / 64.0));
+            let point = |it: &mut Fields| {
+                Ok([it.i16()?, it.i16()?, it.i16()?].map(|it| f32::from(it) / 64.0))
+            };
             vertices.part(frame * count, count)?.read(point)
         };
         let triangles = triangles.read(|triangle| {
             let corners = [triangle.u32()?, triangle.u32()?, triangle.u32()?];
             let is_sound = corners.iter().all(|corner| (*corner as usize) < count);
-            is_sound.then_some(corners).ok_or_else(|| triangle.damaged("a triangle's vertex is not there"))
+            is_sound
+                .then_some(corners)
+                .ok_or_else(|| triangle.damaged("a triangle's vertex is not there"))
         })?;
         Ok(Surface {
             positions: pose(0)?,
@@ -141,7 +153,8 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
     if frame_count == 0 {
         return Err(Error::damaged("the model has no frames"));
     }
-    let frames = Table::new(bytes, "the list of frames", (header.field(92).size32()?, frame_count), 56)?;
+    let frames =
+        Table::new(bytes, "the list of frames", (header.field(92).size32()?, frame_count), 56)?;
     let names = frames.read(|frame| frame.field(40).raw_name(16))?;
     let (skins, mut quota) = (skins_beside(context), Quota::default());
     let (mut painter, mut surfaces) = (Painter::new(context), Vec::new());
@@ -149,7 +162,8 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
         let name = without_level(surface.header.field(4).raw_name(64)?);
         let own = surface.shaders()?.first().copied().filter(|it| !it.is_empty()).unwrap_or(name);
         let worn = skins.iter().map(|(_, text)| {
-            let line = skin(text).find(|(other, _)| without_level(other).eq_ignore_ascii_case(name));
+            let line =
+                skin(text).find(|(other, _)| without_level(other).eq_ignore_ascii_case(name));
             line.map_or(own, |(_, shader)| shader)
         });
         let worn = worn.chain(skins.is_empty().then_some(own));
@@ -157,7 +171,8 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
         surfaces.push(Surface { materials, ..surface.read(frame_count, &mut quota)? });
     }
     let triangles = surfaces.iter().map(|surface| surface.triangles.len()).sum();
-    let summary = Summary::new(shaders(bytes)?, Counts::Model { triangles, frame_count, skin_count });
+    let summary =
+        Summary::new(shaders(bytes)?, Counts::Model { triangles, frame_count, skin_count });
     let geometry = Geometry {
         skins: skins.into_iter().map(|(name, _)| name).collect(),
         clips: Clip::by_pose_names(&names),

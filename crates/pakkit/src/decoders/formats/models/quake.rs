@@ -29,7 +29,9 @@ pub(in crate::decoders) static FORMAT: Format = Format {
     shape: Shape::Scene,
     kind: AssetKind::Model,
     expected: |hints| Expected::perhaps_if(hints.has_extension(&["mdl"])),
-    probe: |head, _| head.starts_with(SIGNATURE).then(|| Match::certain("it begins with IDPO 6"))?,
+    probe: |head, _| {
+        head.starts_with(SIGNATURE).then(|| Match::certain("it begins with IDPO 6"))?
+    },
     decode,
     ..Format::DEFAULT
 };
@@ -61,7 +63,9 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
     let uvs = Table::new(bytes, "the list of vertices", (file.position(), vertex_count), 12)?;
     let start = file.after(12 * vertex_count)?.position();
     let mut corners = Vec::new();
-    for mut triangle in Table::new(bytes, "the list of triangles", (start, triangles), 16)?.records() {
+    for mut triangle in
+        Table::new(bytes, "the list of triangles", (start, triangles), 16)?.records()
+    {
         let faces_back = triangle.u32()? == 0;
         for _ in 0..3 {
             let vertex = triangle.size32()?;
@@ -107,10 +111,17 @@ fn skins(
             let image = painter.context.plain_image(file, size, palette.clone())?;
             let frame = Frame::new(image.with_clear(has_holes.then_some(255)));
             let name = if step == 0 { format!("skin{skin}") } else { format!("skin{skin}_{step}") };
-            let texture =
-                painter.keep(Frame { name: name.clone().into(), problem: problem.clone(), ..frame });
+            let texture = painter.keep(Frame {
+                name: name.clone().into(),
+                problem: problem.clone(),
+                ..frame
+            });
             if step == 0 {
-                painter.add(name.as_bytes(), texture, if has_holes { Blend::Masked } else { Blend::Opaque });
+                painter.add(
+                    name.as_bytes(),
+                    texture,
+                    if has_holes { Blend::Masked } else { Blend::Opaque },
+                );
             }
         }
     }
@@ -146,7 +157,8 @@ pub(super) fn animate(
         split.iter().map(position).collect()
     };
     let first = poses.first().ok_or_else(|| Error::damaged("the model has no frames"))?;
-    let uv = |(_, at): &Corner| from_fn(|side| (at[side] as f32 + 0.5) / skin_size[side].max(1) as f32);
+    let uv =
+        |(_, at): &Corner| from_fn(|side| (at[side] as f32 + 0.5) / skin_size[side].max(1) as f32);
     let surface = Surface {
         materials: (0..painter.materials.len()).collect(),
         positions: positions_in(first)?,

@@ -86,8 +86,10 @@ pub(super) fn parts(
             let mut materials = skins.in_slot(mesh.field(8).size32()?);
             let texture = materials.first().map_or(([64.0; 2], false), |it| skins.textures[*it]);
             if materials.is_empty() {
-                let lack = Error::unsupported("its textures, in a file ending in T.mdl, were not found");
-                materials.push(painter.named(b"", |it| it.add(b"the skin", Err(lack), Blend::Opaque)));
+                let lack =
+                    Error::unsupported("its textures, in a file ending in T.mdl, were not found");
+                materials
+                    .push(painter.named(b"", |it| it.add(b"the skin", Err(lack), Blend::Opaque)));
             }
             // glTF spends about as much on a mesh, and on each of its skins, as on 16 vertices.
             quota.spend(16 * (4 + materials.len()))?;
@@ -95,7 +97,10 @@ pub(super) fn parts(
             let surface = surface(model, &submodel, commands, texture, &in_world, quota)?;
             Ok(Surface { materials, ..surface })
         })?;
-        parts.push(Part { is_alternative: !is_first, ..Part::new(submodel.raw_name(64)?, surfaces) });
+        parts.push(Part {
+            is_alternative: !is_first,
+            ..Part::new(submodel.raw_name(64)?, surfaces)
+        });
     }
     Ok(parts)
 }
@@ -120,7 +125,8 @@ fn surface(
         quota.spend(2 * usize::from(count.unsigned_abs()))?;
         for _ in 0..count.unsigned_abs() {
             let (vertex, normal) = (commands.size16()?, commands.size16()?);
-            let mut uv = [f32::from(commands.i16()?) / size[0], f32::from(commands.i16()?) / size[1]];
+            let mut uv =
+                [f32::from(commands.i16()?) / size[0], f32::from(commands.i16()?) / size[1]];
             if is_chrome {
                 // A reflection has no uv of its own, so it is fixed as seen from the front.
                 let [_, y, z] = table("the list of normals", 92, 100, 12)?.get(normal)?.floats()?;
@@ -128,7 +134,8 @@ fn surface(
             }
             let bone = bones.get(vertex)?.u8()?;
             let placing = in_world.get(usize::from(bone));
-            let placing = placing.ok_or_else(|| commands.damaged("a vertex's bone is not there"))?;
+            let placing =
+                placing.ok_or_else(|| commands.damaged("a vertex's bone is not there"))?;
             surface.push(placing.apply(vertices.get(vertex)?.floats()?), uv);
             surface.bones.push(bone);
         }

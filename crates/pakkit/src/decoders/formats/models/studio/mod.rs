@@ -18,7 +18,9 @@ pub(in crate::decoders) static FORMAT: Format = Format {
     title: "Half-Life model",
     probe: |head, _| match head.get(..8)? {
         Studio::SIGNATURE => Match::certain("it begins with IDST 10"),
-        Studio::GROUP_SIGNATURE => Match::certain("it begins with IDSQ 10, as a model's sequences do"),
+        Studio::GROUP_SIGNATURE => {
+            Match::certain("it begins with IDSQ 10, as a model's sequences do")
+        }
         _ => None,
     },
     decode,
@@ -27,7 +29,8 @@ pub(in crate::decoders) static FORMAT: Format = Format {
 
 fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
     let (stem, companions) = (context.hints.stem_and_extension().0, context.companions);
-    let beside = |suffix: &str| companions.file(Companion::Path(&[stem, suffix.as_bytes()].concat()));
+    let beside =
+        |suffix: &str| companions.file(Companion::Path(&[stem, suffix.as_bytes()].concat()));
     let mut painter = Painter::new(context);
     if bytes.starts_with(Studio::GROUP_SIGNATURE) {
         painter.warn("this holds only sequences, which are exported with their model".into());
