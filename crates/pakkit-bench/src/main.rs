@@ -4,6 +4,7 @@ mod bench;
 mod chart;
 mod game_packs;
 mod packs;
+mod rebuilding;
 mod runtime;
 mod scaling;
 mod tools;
@@ -21,9 +22,10 @@ const TABLE_HEAD: &str =
 
 type Group = (&'static str, fn(&mut Bench) -> Result<()>);
 
-const GROUPS: [Group; 9] = [
+const GROUPS: &[Group] = &[
     ("stored", packs::stored),
     ("deflated", packs::deflated),
+    ("rebuild", rebuilding::run_all),
     ("game-packs", game_packs::extract),
     ("append", packs::append),
     ("runtime", runtime::run),
@@ -37,7 +39,7 @@ const GROUPS: [Group; 9] = [
 #[derive(Parser)]
 struct Arguments {
     /// The groups of rows to measure [default: all]
-    #[arg(value_parser = GROUPS.map(|(name, _)| name))]
+    #[arg(value_parser = GROUPS.iter().map(|(name, _)| *name).collect::<Vec<_>>())]
     groups: Vec<String>,
     /// Interleaved rounds for each row
     #[arg(long, default_value_t = 5)]
@@ -53,7 +55,7 @@ struct Arguments {
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let mut bench = Bench::new(&arguments.scratch, arguments.rounds)?;
-    for (name, run) in GROUPS {
+    for &(name, run) in GROUPS {
         if arguments.groups.is_empty() || arguments.groups.iter().any(|group| group == name) {
             println!("\n### `{name}`\n\n{TABLE_HEAD}");
             run(&mut bench)?;

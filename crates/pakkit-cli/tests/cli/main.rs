@@ -15,6 +15,7 @@ mod doom_maps;
 mod faults;
 mod game_packs;
 mod games;
+mod maps;
 mod names;
 mod peers;
 mod pkit;

@@ -57,6 +57,8 @@ mod trdos;
 mod unitypackage;
 #[cfg(feature = "unreal")]
 mod unreal;
+#[cfg(all(feature = "valve", feature = "zip"))]
+mod vbsp;
 #[cfg(feature = "valve")]
 pub(crate) mod vpk;
 #[cfg(feature = "zip")]
@@ -72,6 +74,7 @@ const REGISTRY: &[&[&dyn Handler]] = &[
     #[cfg(feature = "tar")] tar::FORMATS,
     #[cfg(feature = "more")] grp::FORMATS,
     #[cfg(feature = "valve")] vpk::FORMATS,
+    #[cfg(all(feature = "valve", feature = "zip"))] vbsp::FORMATS,
     #[cfg(feature = "starbound")] starbound::FORMATS,
     #[cfg(feature = "disks")] trdos::FORMATS,
     pkit::FORMATS,
