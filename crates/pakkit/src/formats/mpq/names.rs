@@ -45,11 +45,11 @@ impl Hashing {
 }
 
 /// Gives each of the `wanted` fingerprints the first name in `lists` that has it.
-pub(super) fn find<'a>(
+pub(super) fn find(
     hashing: Hashing,
     wanted: impl Iterator<Item = u64>,
-    lists: [&'a [u8]; 2],
-) -> HashMap<u64, Option<&'a [u8]>> {
+    lists: [&[u8]; 2],
+) -> HashMap<u64, Option<&[u8]>> {
     let mut names: HashMap<u64, Option<&[u8]>> = wanted.map(|print| (print, None)).collect();
     let lists = lists.into_iter().chain([WELL_KNOWN]);
     let lists = lists.map(|list| list.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(list));
