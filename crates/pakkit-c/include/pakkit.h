@@ -157,6 +157,12 @@ bool pakkit_mount_memory(struct PakkitMounts *mounts,
                          const char *mount_point);
 
 /**
+ * Like pakkit_mount(), for the pack that `pakkit embed` has put after the running program.
+ * Fails with PAKKIT_ERROR_NOT_FOUND if there is none.
+ */
+bool pakkit_mount_program(struct PakkitMounts *mounts, const char *mount_point);
+
+/**
  * Takes out what was mounted by this path or label. Returns false if nothing was.
  */
 bool pakkit_unmount(struct PakkitMounts *mounts, const char *label);

@@ -47,11 +47,9 @@ impl Member for GzDecoder<Input> {
     }
 }
 
-fn decode_whole(
-    decode: fn(&mut Decompressor, &[u8], &mut [u8]) -> Result<usize, DecompressionError>,
-    input: &[u8],
-    out: &mut [u8],
-) -> io::Result<()> {
+type Decode = fn(&mut Decompressor, &[u8], &mut [u8]) -> Result<usize, DecompressionError>;
+
+fn decode_whole(decode: Decode, input: &[u8], out: &mut [u8]) -> io::Result<()> {
     match DECOMPRESSOR.with_borrow_mut(|decompressor| decode(decompressor, input, out)) {
         Ok(len) if len == out.len() => Ok(()),
         Err(DecompressionError::BadData) => Err(invalid("corrupt stream")),

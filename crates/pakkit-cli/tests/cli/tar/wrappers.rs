@@ -74,7 +74,7 @@ fn a_zstd_window_of_2_gib_is_accepted() {
 #[cfg(target_os = "linux")]
 fn a_small_file_of_huge_names_is_refused_by_a_limit() {
     let (scratch, empty) = (Scratch::new(), file("a", ""));
-    for (len, count, cause) in [(1 << 20, 3, "in a name"), (60 << 10, 2400, "in the names")] {
+    for (len, count, cause) in [(1 << 20, 3, "in a name"), (60 << 10, 2800, "in the names")] {
         let size = format!("{len:011o}");
         let header = member("././@LongLink", b'L', b"", &[(124, size.as_bytes())]);
         let mut blocks = Vec::new();
@@ -84,7 +84,7 @@ fn a_small_file_of_huge_names_is_refused_by_a_limit() {
             blocks.push(Block::Raw(&empty));
         }
         scratch.write("x", zstd(20, &blocks));
-        let run = under_1_gib(&scratch, "list x").exits(2).says("limit");
+        let run = under_1_gib(&scratch, "list x >/dev/null").exits(2).says("limit");
         assert!(run.stderr.contains(cause) || run.stderr.contains("memory"), "{}", run.stderr);
     }
 }

@@ -34,7 +34,10 @@ fn any_member(number: usize, random: &mut Rng) -> Member {
         member.comment = "примечание".into();
         member.flags |= if member.name.is_ascii() { IS_UTF8 } else { 0 };
     }
-    member.flags |= if random.u8(..4) == 0 { HAS_DESCRIPTOR } else { 0 };
+    // From version 4.5 on, `unzip` may expect a descriptor with wide sizes.
+    if random.u8(..4) == 0 && member.needed_version < 45 && !member.contents.is_empty() {
+        member.flags |= HAS_DESCRIPTOR;
+    }
     member
 }
 
