@@ -67,11 +67,24 @@ static void nulls(PakkitMounts *assets) {
     pakkit_free(NULL);
 }
 
+/* Runs without an argument, once the same pack is embedded. */
+static int shipped(void) {
+    PakkitMounts *assets = pakkit_new();
+    assert(pakkit_mount_program(assets, NULL));
+    reading(assets);
+    pakkit_free(assets);
+    return 0;
+}
+
 int main(int argc, char **argv) {
+    if (argc == 1)
+        return shipped();
     assert(argc == 2 && strchr(pakkit_version(), '.'));
     assert(pakkit_last_error_code() == PAKKIT_OK && !*pakkit_last_error());
     PakkitMounts *assets = pakkit_new();
     FAILS(!pakkit_mount(assets, "missing.pkit", NULL), NOT_FOUND);
+    FAILS(!pakkit_mount_program(assets, NULL), NOT_FOUND);
+    FAILS(!pakkit_mount_program(NULL, NULL), INVALID);
     assert(pakkit_mount(assets, argv[1], NULL));
     reading(assets);
     assert(pakkit_unmount(assets, argv[1]) && !pakkit_exists(assets, "hi.txt"));

@@ -63,4 +63,6 @@ for program in shared static as_cpp; do
     diff expected found
 done
 checked ./api "$crate/../pkit/tests/golden/example.pkit"
+run -p pakkit-cli -- embed api "$crate/../pkit/tests/golden/example.pkit" -o shipped
+./shipped
 echo "The examples and the C API work."

@@ -226,3 +226,50 @@ fn a_pak_that_is_searched_in_place_answers_like_one_that_is_listed() {
     assert_eq!(searched.read("twice").unwrap(), b"4");
     assert_eq!(listing(&searched, "a"), listing(&listed, "a"));
 }
+
+#[test]
+fn a_patch_removes_files_from_the_mounts_before_it_alone() {
+    let folder = tempdir().unwrap();
+    let files = ["a", "A", "d/b", "d/c", "gone/e/f"].map(|name| (name, &b"base"[..]));
+    let mut draft = Draft::new(Format::by_id("pkit").unwrap());
+    draft.set_attribute("pkit.removed", "a|d/b|gone/e/f|new|never there").unwrap();
+    draft.add("new", Source::from_bytes("patch"));
+    let patch = draft.plan().build(&Job::new()).unwrap();
+    for (kind, is_listed) in kinds().into_iter().flat_map(|kind| [(kind, false), (kind, true)]) {
+        let mut mounts = mounted(&[&pack(&folder, kind, &files)]);
+        let opened = pakkit::Opener::new().open_source(patch.clone(), "patch").unwrap();
+        match is_listed {
+            true => mounts.mount_archive("", opened).unwrap(),
+            false => mounts.mount_source("", patch.clone(), "patch").unwrap(),
+        }
+        assert_eq!(mounts.read("a").unwrap_err().kind(), ErrorKind::NotFound);
+        assert!(!mounts.exists("d/b") && mounts.exists("A") && mounts.exists("new"));
+        assert_eq!(["", "d", "gone"].map(|at| listing(&mounts, at)), ["A d/ new", "c", ""]);
+
+        mounts.mount(pack(&folder, ("later.pkit", "store"), &[("d/b", b"back")])).unwrap();
+        assert_eq!((mounts.read("d/b").unwrap(), listing(&mounts, "d")), (b"back".into(), "b c".into()));
+        assert!(mounts.unmount("patch") && mounts.exists("gone/e/f"));
+
+        mounts.mount_source("gone", patch.clone(), "elsewhere").unwrap();
+        assert!(mounts.exists("a") && mounts.exists("gone/e/f"));
+    }
+}
+
+#[test]
+fn a_program_mounts_the_pack_that_follows_it() {
+    const IS_SHIPPED: &str = "PAKKIT_TEST_IS_SHIPPED";
+    let (mut mounts, program) = (Mounts::new(), std::env::current_exe().unwrap());
+    if std::env::var_os(IS_SHIPPED).is_some() {
+        mounts.mount_program("data").unwrap();
+        return print!("{}", mounts.read_to_string("data/title").unwrap());
+    }
+    assert_eq!(mounts.mount_program("").unwrap_err().kind(), ErrorKind::NotFound);
+    let (folder, mut draft) = (tempdir().unwrap(), Draft::new(Format::by_id("pkit").unwrap()));
+    let game = folder.path().join("game.exe");
+    draft.add("title", Source::from_bytes("Moonlit"));
+    draft.embed_in(Source::open(program).unwrap()).unwrap();
+    draft.plan().save_as(&game, &Job::new()).unwrap();
+    let mut command = std::process::Command::new(game);
+    command.args(["a_program_mounts", "--nocapture"]).env(IS_SHIPPED, "1");
+    assert!(String::from_utf8_lossy(&command.output().unwrap().stdout).contains("Moonlit"));
+}

@@ -16,6 +16,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+SIGNATURE = b"PKIT\r\n\x1a\n"
+HAS_REMOVALS = 1
+REMOVAL = 0xFFFF
 K = 0x9E3779B97F4A7C15
 # Blocks after their lengths are the body of LZ4's legacy frame, which starts with these bytes.
 LZ4_LEGACY_MAGIC = b"\x02\x21\x4c\x18"
@@ -57,12 +60,24 @@ def decode(program: str, data: bytes) -> bytes:
     return subprocess.check_output([program, "-dc"], input=data)
 
 
+def without_program(data: bytes) -> bytes:
+    if data.startswith(SIGNATURE):
+        return data
+    last = len(data) - 16
+    first = max(last - (128 << 10 if data.startswith(b"MZ") else 0), 0)
+    for at in range(last - last % 8, first - 1, -8):
+        start, mark = struct.unpack_from("<Q8s", data, at)
+        if mark == b"PKIT-END" and start < at and data.startswith(SIGNATURE, start):
+            return data[start:at]
+    raise ValueError("not a .pkit pack")
+
+
 class Pack:
     def __init__(self, data: bytes) -> None:
+        data = without_program(data)
         header = struct.unpack_from("<8sHHIQQIIII", data)
-        signature, version, _, features, offset, length, count, slots, crc32, check = header
-        require(signature == b"PKIT\r\n\x1a\n", "not a .pkit pack")
-        require(version == 1 and features == 0, "the pack needs a newer reader")
+        _, version, _, features, offset, length, count, slots, crc32, check = header
+        require(version == 1 and features & ~HAS_REMOVALS == 0, "the pack needs a newer reader")
         require(check == pkit_hash(data[:44]), "damaged header")
         self.data = data
         self.directory = data[offset : offset + length]
@@ -100,6 +115,7 @@ class Pack:
     def read(self, name: bytes) -> bytes:
         record = self.find(name)
         contents = self.data[record.offset : record.offset + record.stored_size]
+        require(record.method != REMOVAL, "the patch removes this name")
         require(record.method <= 2, "unknown method")
         if record.method == 1:
             contents = decode("lz4", LZ4_LEGACY_MAGIC + contents)

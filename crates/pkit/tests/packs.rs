@@ -7,6 +7,7 @@ static EXAMPLE: &[u8] = include_bytes!("golden/example.pkit");
 static LZ4: &[u8] = include_bytes!("golden/v1-lz4.pkit");
 static ZSTD: &[u8] = include_bytes!("golden/v1-zstd.pkit");
 static APPENDED: &[u8] = include_bytes!("golden/v1-appended.pkit");
+static REMOVALS: &[u8] = include_bytes!("golden/v1-removals.pkit");
 
 fn golden_entries() -> Vec<(String, Vec<u8>)> {
     let named = [
@@ -130,4 +131,18 @@ fn a_later_version_or_feature_is_named() {
     assert_eq!(Pack::new(&bytes).unwrap_err(), Error::UnknownFeatures(4));
     bytes[8] = 2;
     assert_eq!(Pack::new(&bytes).unwrap_err(), Error::UnknownVersion(2));
+}
+
+#[test]
+fn a_removal_is_no_entry_and_damage_never_hides_it() {
+    let pack = Pack::new(REMOVALS).unwrap();
+    assert!(pack.entries().map(|entry| entry.unwrap().name()).eq(["new.txt"]));
+    assert!(pack.find("maps/1").unwrap().is_none());
+    let names = ["maps/1", "a|b", "MAPS/1", "new.txt", "absent"];
+    assert_eq!(names.map(|name| pack.removes(name).unwrap()), [true, true, false, false, false]);
+    for at in 0..REMOVALS.len() {
+        let mut flipped = REMOVALS.to_vec();
+        flipped[at] ^= 1 << (at % 8);
+        assert_ne!(Pack::new(&flipped).and_then(|pack| pack.removes("maps/1")), Ok(false));
+    }
 }

@@ -180,4 +180,84 @@ fn a_reader_that_follows_the_specification_agrees() {
         let rows: Vec<Vec<&str>> = listing.lines().map(|line| line.split('\t').collect()).collect();
         assert_eq!(rows, scratch.table("a.pkit"));
     }
+    let read = |pack: &str, name: &str| {
+        scratch.tool("python3", [reader.as_os_str(), golden(pack).as_os_str(), name.as_ref()])
+    };
+    read("v1-after-program.pkit", "hi.txt").ok().prints("hello");
+    read("v1-removals.pkit", "new.txt").ok().prints("new");
+    read("v1-removals.pkit", "maps/1").exits(1).says("removes this name");
+}
+
+fn attribute(scratch: &Scratch, pack: &str, key: &str) -> serde_json::Value {
+    scratch.run(&format!("list {pack} --json")).ok().json()["attributes"][key].take()
+}
+
+#[test]
+fn the_golden_patch_keeps_its_removals_through_a_folder_and_an_edit() {
+    let scratch = Scratch::new();
+    scratch.write("patch.pkit", fs::read(golden("v1-removals.pkit")).unwrap());
+    scratch.run("verify patch.pkit").ok();
+    scratch.run("cat patch.pkit maps/1").exits(2).says("no entry named");
+    scratch.run("extract patch.pkit -o out").ok();
+    scratch.run("create again.pkit out").ok();
+    assert_eq!(scratch.read("again.pkit"), scratch.read("patch.pkit"));
+    scratch.run("convert patch.pkit patch.zip").exits(2).says("pkit.removed");
+
+    scratch.run("add patch.pkit out/new.txt --as a|b --append").ok();
+    assert_eq!(attribute(&scratch, "patch.pkit", "pkit.removed"), "maps/1");
+    scratch.run("verify patch.pkit").ok();
+}
+
+#[test]
+fn a_patch_removes_what_the_new_version_lacks_and_only_then_needs_a_new_reader() {
+    const FEATURES_AT: usize = 12;
+    let scratch = Scratch::new();
+    scratch.write("v1/same", "1").write("v1/maps/gone", "2");
+    scratch.write("v2/same", "1").write("v2/new", "3");
+    scratch.run("diff v1 v2 --patch patch.pkit").exits(1).says("0.1.1 or later");
+    assert_eq!(scratch.names("patch.pkit"), ["new"]);
+    assert_eq!(attribute(&scratch, "patch.pkit", "pkit.removed"), "maps/gone");
+    assert_eq!(scratch.read("patch.pkit")[FEATURES_AT], 1);
+    scratch.run("diff v1 v2 --patch patch.zip").exits(1).says("cannot remove");
+
+    scratch.run("convert patch.pkit plain.pkit --set pkit.removed=").ok();
+    scratch.write("v2/maps/gone", "2").run("diff v1 v2 --patch adds.pkit").exits(1);
+    assert_eq!(scratch.read("plain.pkit"), scratch.read("adds.pkit"));
+    assert_eq!(scratch.read("adds.pkit")[FEATURES_AT], 0);
+}
+
+const SCRIPT: &str = "#!/bin/sh\necho Moonlit\nexit\n";
+
+#[test]
+fn embedding_writes_the_golden_file_and_an_edit_keeps_the_program() {
+    let (scratch, example) = (Scratch::new(), fs::read(golden("example.pkit")).unwrap());
+    scratch.write("program", SCRIPT).write("a.pkit", &example).write("new", "new");
+    scratch.run("embed program a.pkit -o game").ok();
+    let game = scratch.read("game");
+    assert_eq!(game, fs::read(golden("v1-after-program.pkit")).unwrap());
+    assert!(game[4096..].starts_with(&example));
+    scratch.run("embed game a.pkit -o game --force").ok().says("has a pack already");
+    scratch.run("add game new --append").exits(2).says("without --append");
+    assert_eq!(scratch.read("game"), game);
+
+    scratch.run("convert game b.pkit").ok().says("program");
+    assert_eq!(scratch.read("b.pkit"), example);
+    scratch.run("add game new").ok();
+    assert_eq!(scratch.names("game"), ["hi.txt", "maps/1", "new"]);
+    scratch.run("verify game").ok();
+    scratch.run("cat game hi.txt").ok().prints("hello");
+    if cfg!(unix) {
+        scratch.tool("sh", ["-c", "./game"]).ok().prints("Moonlit");
+    }
+    scratch.run("embed a.pkit program -o swapped").exits(2);
+    scratch.run("embed a.pkit b.pkit -o swapped").exits(2).says("a.pkit: this is no program");
+}
+
+#[test]
+fn a_signed_windows_program_is_read_and_its_signature_is_a_loss() {
+    let scratch = Scratch::new();
+    scratch.write("a.exe", "MZ").write("in/a", "first").run("embed a.exe in -o game.exe").ok();
+    scratch.write("game.exe", [scratch.read("game.exe"), noise(1, 9001)].concat());
+    scratch.run("cat game.exe a").ok().prints("first");
+    scratch.run("rename game.exe a b").exits(2).says("9001 bytes").says("sign it again");
 }
