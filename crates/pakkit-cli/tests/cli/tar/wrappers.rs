@@ -101,6 +101,7 @@ fn we_read_what_tars_and_compressors_write_through_a_pipe() {
         "bsdtar -cjf - .",
         "bsdtar -cJf - .",
         "bsdtar --zstd -cf - .",
+        "tar -cf - . | xz -1 --format=lzma",
         "tar -cf - . | pzstd -q",
         "tar -cf - . | zstd -1 --long=31",
         "tar --acls --xattrs -cf - .",

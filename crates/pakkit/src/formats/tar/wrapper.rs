@@ -4,7 +4,7 @@ use crate::archive::{Codec, Index, Source};
 use crate::base::Result;
 use crate::codecs::bzip2::BZIP2;
 use crate::codecs::deflate::GZIP;
-use crate::codecs::lzma::XZ;
+use crate::codecs::lzma::{LZMA_ALONE, XZ};
 use crate::codecs::members::TrailingBytes;
 use crate::codecs::zstd::ZSTD_FILE;
 
@@ -14,6 +14,8 @@ pub fn codec(head: &[u8]) -> Option<&'static Codec> {
         // `pzstd` begins with a frame to be skipped.
         [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Some(&ZSTD_FILE),
         [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => Some(&XZ),
+        // It has no signature, but every preset begins so.
+        [0x5D, 0, 0, ..] => Some(&LZMA_ALONE),
         [b'B', b'Z', b'h', b'1'..=b'9', ..] => Some(&BZIP2),
         _ => None,
     }
