@@ -247,7 +247,10 @@ fn a_patch_removes_files_from_the_mounts_before_it_alone() {
         assert_eq!(["", "d", "gone"].map(|at| listing(&mounts, at)), ["A d/ new", "c", ""]);
 
         mounts.mount(pack(&folder, ("later.pkit", "store"), &[("d/b", b"back")])).unwrap();
-        assert_eq!((mounts.read("d/b").unwrap(), listing(&mounts, "d")), (b"back".into(), "b c".into()));
+        assert_eq!(
+            (mounts.read("d/b").unwrap(), listing(&mounts, "d")),
+            (b"back".into(), "b c".into())
+        );
         assert!(mounts.unmount("patch") && mounts.exists("gone/e/f"));
 
         mounts.mount_source("gone", patch.clone(), "elsewhere").unwrap();

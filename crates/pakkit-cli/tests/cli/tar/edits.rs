@@ -13,12 +13,16 @@ fn any_member(number: usize, random: &mut Rng) -> Vec<u8> {
         2 => link(name, b'2', "../elsewhere"),
         3 => member(&format!("{name}/"), b'5', b"", &[]),
         4 => member(name, b'6', b"", &[]),
-        5 => member(name, b'0', b"owned", &[(100, b"0002640"), (108, b"0001750"), (265, b"modder")]),
+        5 => {
+            member(name, b'0', b"owned", &[(100, b"0002640"), (108, b"0001750"), (265, b"modder")])
+        }
         6 => {
             let long_name = format!("{name}{}\0", "n".repeat(150));
             [member("././@LongLink", b'L', long_name.as_bytes(), &[]), file(name, "long")].concat()
         }
-        7 => [pax(b'x', &[("mtime", "1000000000.25"), ("comment", "a\nb")]), file(name, "")].concat(),
+        7 => {
+            [pax(b'x', &[("mtime", "1000000000.25"), ("comment", "a\nb")]), file(name, "")].concat()
+        }
         _ => file(name, &"text".repeat(random.usize(..300))),
     }
 }

@@ -54,7 +54,8 @@ fn pax(kind: u8, records: &[(&str, &str)]) -> Vec<u8> {
 /// Five runs of 512 bytes, 8 KiB apart, in each of the four ways that GNU tar has had.
 fn sparse(name: &str, version: usize) -> Vec<u8> {
     let (data, starts) = ([b'x'; 2560], [0, 8192, 16_384, 24_576, 32_768]);
-    let numbers: Vec<String> = starts.iter().flat_map(|at| [at.to_string(), "512".into()]).collect();
+    let numbers: Vec<String> =
+        starts.iter().flat_map(|at| [at.to_string(), "512".into()]).collect();
     let (size, count) = (("GNU.sparse.size", "33280"), ("GNU.sparse.numblocks", "5"));
     let with = |records: &[(&str, &str)], header_name, data: &[u8]| {
         [pax(b'x', records), member(header_name, b'0', data, &[(257, b"ustar\x0000")])].concat()
@@ -182,9 +183,10 @@ fn labels_access_lists_and_unknown_types_hide_no_file() {
         member("rest", b'M', b"4", &[]),
     ]);
     scratch.run("extract a.tar -o out").exits(2).says("earlier volume");
-    assert_eq!(["a", "contiguous", "unknown"].map(|it| scratch.read(format!("out/{it}"))), [
-        b"1", b"2", b"3"
-    ]);
+    assert_eq!(
+        ["a", "contiguous", "unknown"].map(|it| scratch.read(format!("out/{it}"))),
+        [b"1", b"2", b"3"]
+    );
 }
 
 #[test]

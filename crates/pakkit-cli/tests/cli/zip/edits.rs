@@ -20,7 +20,9 @@ fn any_member(number: usize, random: &mut Rng) -> Member {
     };
     let (system, external) = match member.name.ends_with(b"/") {
         true => random.choice([(0, 0x10), (3, 0o040_750 << 16 | 0x10)]),
-        false => random.choice([(0, 0x21), (3, 0o100_751 << 16), (11, 0x22), (19, 0o100_600 << 16)]),
+        false => {
+            random.choice([(0, 0x21), (3, 0o100_751 << 16), (11, 0x22), (19, 0o100_600 << 16)])
+        }
     }
     .unwrap();
     (member.made_by, member.external) = (system << 8 | random.u16(10..64), external);

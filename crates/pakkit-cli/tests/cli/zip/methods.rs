@@ -114,7 +114,8 @@ fn imploded(flags: u16) -> Member {
         }
         let (back, len) = (random.usize(..contents.len().min(64 << low_bits)), random.usize(..99));
         let more = len.checked_sub(63).map_or((0, 0), |more| (more, 8));
-        let codes = [(0, 1), (back, low_bits), distances[back >> low_bits], lengths[len.min(63)], more];
+        let codes =
+            [(0, 1), (back, low_bits), distances[back >> low_bits], lengths[len.min(63)], more];
         codes.into_iter().for_each(|(code, width)| bits.put(code, width));
         for _ in 0..len + 2 + usize::from(literals.is_some()) {
             contents.push(contents[contents.len() - 1 - back]);
@@ -147,8 +148,13 @@ fn every_method_keeps_to_the_stated_size_the_checksum_and_the_limit() {
     for member in [samples(), of_pkzip_1()].concat() {
         let (scratch, (method, stream)) = (Scratch::new(), member.coded.clone().unwrap());
         let mut zip = zip_of(std::slice::from_ref(&member));
-        scratch.write("a.zip", &zip).run("cat a.zip #0 --max-decoded-size 99").exits(2).says("limit");
-        let cut = Member { coded: Some((method, stream[..stream.len() / 2].into())), ..member.clone() };
+        scratch
+            .write("a.zip", &zip)
+            .run("cat a.zip #0 --max-decoded-size 99")
+            .exits(2)
+            .says("limit");
+        let cut =
+            Member { coded: Some((method, stream[..stream.len() / 2].into())), ..member.clone() };
         scratch.write("a.zip", zip_of(&[cut])).run("cat a.zip #0").exits(2).says("damaged");
         let size_at = member.local().len() + 24;
         zip[size_at] -= 1;

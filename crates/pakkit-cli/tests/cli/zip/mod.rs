@@ -108,10 +108,10 @@ fn a_unicode_path_field_names_the_entry_until_it_is_renamed() {
     let named = Member::new(OLD_NAME, "hi").with_extra(unicode_path(OLD_NAME, "мир.txt"));
     let stale = Member::new("renamed.txt", "").with_extra(unicode_path(b"was.txt", "было.txt"));
     let scratch = Scratch::new();
-    assert_eq!(scratch.write("a.zip", zip_of(&[named, stale])).names("a.zip"), [
-        "мир.txt",
-        "renamed.txt"
-    ]);
+    assert_eq!(
+        scratch.write("a.zip", zip_of(&[named, stale])).names("a.zip"),
+        ["мир.txt", "renamed.txt"]
+    );
     scratch.run("extract a.zip -o out").ok();
     assert_eq!(scratch.read("out/мир.txt"), b"hi");
     scratch.run("create again.zip out").ok();

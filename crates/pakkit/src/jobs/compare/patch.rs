@@ -58,7 +58,8 @@ impl Diff {
         };
         let names: Vec<Name> = names.filter(is_gone).cloned().collect();
         if !names.is_empty() {
-            let warning = "the patch removes files, so a game needs pakkit 0.1.1 or later to load it";
+            let warning =
+                "the patch removes files, so a game needs pakkit 0.1.1 or later to load it";
             patch.review.warning(None, warning);
             note_removals(&mut patch.attributes, names);
         }
