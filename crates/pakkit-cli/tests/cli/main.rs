@@ -14,6 +14,7 @@ mod doom_maps;
 #[cfg(target_os = "linux")]
 mod faults;
 mod games;
+mod maps;
 mod names;
 mod peers;
 mod pkit;

@@ -36,8 +36,8 @@ fn any_member(number: usize, random: &mut Rng) -> Member {
         member.comment = "примечание".into();
         member.flags |= if member.name.is_ascii() { IS_UTF8 } else { 0 };
     }
-    // From version 4.5 on, `unzip` may expect a descriptor with wide sizes.
-    if random.u8(..4) == 0 && member.needed_version < 45 && !member.contents.is_empty() {
+    // Debian's `unzip` misjudges the length of a descriptor that follows a Unicode Path field.
+    if random.u8(..4) == 0 && !member.name.ends_with(b"\xAC") {
         member.flags |= HAS_DESCRIPTOR;
     }
     member
