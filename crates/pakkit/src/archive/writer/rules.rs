@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::{Review, Sink};
 use crate::archive::{Archive, Attributes, Codec, Entry, Format, Origin};
-use crate::base::{Limits, Result};
+use crate::base::{Limits, Name, Result};
 
 /// What a new file is to hold, while its format may still rearrange it.
 pub(crate) struct Outline {
@@ -74,6 +74,8 @@ pub(crate) struct Rules {
     pub can_append: bool,
     /// The writer may make further files with `Sink::put_part`.
     pub can_split: bool,
+    /// Notes in a patch's attributes the names that it removes from what it is loaded over.
+    pub note_removals: Option<fn(&mut Attributes, Vec<Name>)>,
 }
 
 impl Rules {
@@ -93,6 +95,7 @@ impl Rules {
         codecs: &[],
         can_append: false,
         can_split: false,
+        note_removals: None,
     };
 
     /// PAK and the WADs: a 12-byte header that points at the directory, and signed offsets.

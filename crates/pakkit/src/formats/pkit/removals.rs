@@ -18,7 +18,7 @@ pub(crate) fn names(attributes: &Attributes) -> impl Iterator<Item = Name> {
 }
 
 /// Adds to the names that are removed.
-pub(crate) fn add(attributes: &mut Attributes, more: impl IntoIterator<Item = Name>) {
+pub(super) fn add(attributes: &mut Attributes, more: Vec<Name>) {
     let all = names(attributes).chain(more).collect();
     set(attributes, all);
 }
