@@ -2,6 +2,7 @@
 
 mod bench;
 mod chart;
+mod game_packs;
 mod packs;
 mod rebuilding;
 mod runtime;
@@ -25,6 +26,7 @@ const GROUPS: &[Group] = &[
     ("stored", packs::stored),
     ("deflated", packs::deflated),
     ("rebuild", rebuilding::run_all),
+    ("game-packs", game_packs::extract),
     ("append", packs::append),
     ("runtime", runtime::run),
     ("conflicts", tools::conflicts),

@@ -1,156 +1,10 @@
 //! Listing a ZIP from its directory, or from its local headers when the directory is gone.
 
+use super::directory::Directory;
 use super::record;
-use super::record::{CENTRAL_LEN, LOCAL_LEN, Record};
-use crate::archive::source::BUFFER;
+use super::record::{LOCAL_LEN, Record};
 use crate::archive::{Archive, COMMENT, Entry, Index, Locator, Piece, Source, Stored, Window};
 use crate::base::{Error, Fields, Result};
-
-const END_LEN: usize = 22;
-const END64_LEN: u64 = 56;
-const END64_LOCATOR_LEN: u64 = 20;
-
-/// What the end records say.
-pub(super) struct Directory {
-    pub count: u64,
-    pub ends_the_file: bool,
-    offset: u64,
-    len: u64,
-    /// The length of data before the ZIP that its offsets do not count, as in a self-extractor.
-    shift: u64,
-    comment: Vec<u8>,
-    is_zip64: bool,
-}
-
-impl Directory {
-    pub fn find(source: &Source) -> Result<Self> {
-        // The comment may hold anything, so a signature counts only if its directory is there.
-        let tail_len = source.len().min((END_LEN + usize::from(u16::MAX)) as u64);
-        let tail_start = source.len() - tail_len;
-        let tail = source.read("the end record", tail_start, tail_len)?;
-        let candidates = (0..tail.len())
-            .rev()
-            .filter(|&at| tail[at] == b'P' && tail[at..].starts_with(record::END));
-        let mut fallback = Err(Error::damaged("the ZIP directory is missing")
-            .at(source.len())
-            .advise("the file is cut short, so copy or download it again"));
-        for (tried, at) in candidates.take(16).enumerate() {
-            match Self::parse(source, Fields::new(&tail[at..], tail_start + at as u64)) {
-                Ok(directory) if directory.ends_the_file => return Ok(directory),
-                outcome if tried == 0 || (outcome.is_ok() && fallback.is_err()) => {
-                    fallback = outcome
-                }
-                _ => {}
-            }
-        }
-        fallback
-    }
-
-    fn parse(source: &Source, mut end: Fields) -> Result<Self> {
-        let mut directory_end = end.offset();
-        end.skip(4)?;
-        let (disk, _, _, count) = (end.u16()?, end.u16()?, end.u16()?, end.u16()?);
-        let (mut count, mut len, mut offset) = (u64::from(count), end.wide_u32()?, end.wide_u32()?);
-        let comment_len = usize::from(end.u16()?);
-        let wide_start = directory_end.checked_sub(END64_LEN + END64_LOCATOR_LEN);
-        let wide = wide_start
-            .map(|start| source.read("the Zip64 end record", start, END64_LEN + END64_LOCATOR_LEN))
-            .transpose()?;
-        let wide = wide.filter(|wide| {
-            wide.starts_with(record::END64)
-                && wide[END64_LEN as usize..].starts_with(record::END64_LOCATOR)
-        });
-        if let Some(wide) = &wide {
-            directory_end -= wide.len() as u64;
-            let mut fields = Fields::new(&wide[32..], directory_end + 32);
-            (count, len, offset) = (fields.u64()?, fields.u64()?, fields.u64()?);
-        } else if disk != 0 {
-            return Err(Error::unsupported("this is one part of a split ZIP")
-                .advise("join the parts with `zip -s 0`"));
-        }
-        let misplaced = || {
-            Error::damaged("the ZIP directory is not where the end record says")
-                .at(directory_end)
-                .advise("copy or download the file again")
-        };
-        let start = directory_end.checked_sub(len).ok_or_else(misplaced)?;
-        let is_directory = |at: u64| {
-            len == 0
-                || source
-                    .read("the directory", at, 4)
-                    .is_ok_and(|signature| signature == record::CENTRAL)
-        };
-        let real_offset = [start, offset]
-            .into_iter()
-            .find(|&at| (offset..=start).contains(&at) && is_directory(at))
-            .ok_or_else(misplaced)?;
-        if count > len / CENTRAL_LEN as u64 {
-            return Err(Error::damaged(format!("the end record claims {count} entries, which a directory of {len} bytes cannot hold")).at(directory_end));
-        }
-        let comment = end.rest()[..comment_len.min(end.rest().len())].into();
-        let ends_the_file = comment_len == end.rest().len();
-        Ok(Self {
-            count,
-            ends_the_file,
-            offset: real_offset,
-            len,
-            shift: real_offset - offset,
-            comment,
-            is_zip64: wide.is_some(),
-        })
-    }
-
-    /// Calls `visit` with each record. The stated count wraps at 65,536 in some writers' files,
-    /// so the directory's length decides where it ends.
-    fn each_record(
-        &self,
-        source: &Source,
-        mut visit: impl FnMut(&Record) -> Result<()>,
-    ) -> Result<()> {
-        const LONGEST_RECORD: usize = CENTRAL_LEN + 3 * u16::MAX as usize;
-        let (mut at, end, mut window, mut seen) =
-            (self.offset, self.offset + self.len, Window::default(), 0);
-        while at < end {
-            let stretch = window.read(source, at, (end - at).min(4 * BUFFER as u64) as usize)?;
-            let spare = if at + stretch.len() as u64 == end { 0 } else { LONGEST_RECORD };
-            let mut fields = Fields::new(stretch, at);
-            while fields.rest().len() > spare {
-                if !fields.rest().starts_with(record::CENTRAL) {
-                    // A digital signature may follow the last record.
-                    return if seen >= self.count {
-                        Ok(())
-                    } else {
-                        Err(fields.damaged("a directory record is damaged"))
-                    };
-                }
-                let mut record = central_record(&mut fields)?;
-                record.header_offset = record.header_offset.saturating_add(self.shift);
-                visit(&record)?;
-                seen += 1;
-            }
-            at = fields.offset();
-        }
-        if seen < self.count {
-            Err(Error::damaged(format!("the directory holds {seen} of its {} entries", self.count))
-                .at(end))
-        } else {
-            Ok(())
-        }
-    }
-}
-
-fn central_record<'a>(fields: &mut Fields<'a>) -> Result<Record<'a>> {
-    let [.., made_on] = fields.array::<6>()?;
-    let mut record = Record::parse(fields)?;
-    let comment_len = fields.u16()?.into();
-    fields.skip(4)?;
-    let external = fields.u32()?;
-    record.unix_mode = if made_on == record::MADE_ON_UNIX { external >> 16 } else { 0 };
-    record.header_offset = fields.wide_u32()?;
-    record.parse_tail(fields)?;
-    record.comment = fields.bytes(comment_len)?;
-    Ok(record)
-}
 
 pub(super) fn index(source: &Source, index: &mut Index) -> Result<()> {
     index.locator = Some(Box::new(LocalHeaders));
@@ -173,19 +27,42 @@ pub(super) fn index(source: &Source, index: &mut Index) -> Result<()> {
     };
     index.expect(directory.count)?;
     index.attributes.set_text(&COMMENT, &directory.comment);
-    if directory.count > 0 && !starts_with_entry(source) {
-        index.read_only = Some("other data comes before the ZIP, and saving would drop it".into());
-    }
-    match directory.each_record(source, |record| index.push(record.to_entry())) {
+    index.end = Some(directory.end_records.end);
+    let mut start = directory.offset;
+    let walked = directory.each_record(source, |record| {
+        start = start.min(record.header_offset);
+        index.push(record.to_entry())
+    });
+    match walked {
         Err(error) if error.kind() == crate::base::ErrorKind::Damaged => {
             index.report(error.advise("copy or download the file again"))
         }
-        outcome => outcome?,
+        outcome => _ = outcome?,
+    }
+    if start > 0 && !starts_with_entry(source) {
+        note_preamble(source, start, index)?;
     }
     Ok(())
 }
 
-fn starts_with_entry(source: &Source) -> bool {
+/// An edit keeps a program that comes first. Other data may state the ZIP's length, as a map does.
+fn note_preamble(source: &Source, len: u64, index: &mut Index) -> Result<()> {
+    let head = source.read("the start", 0, len.min(4))?;
+    if len == 4 && record::SPANNING_MARKS.contains(&&head[..]) {
+        return Ok(());
+    }
+    index.warnings.push(format!("{len} bytes come before the ZIP, and belong to no entry"));
+    if !is_program(&head) {
+        index.read_only = Some("other data comes before the ZIP, and may depend on it".into());
+    }
+    Ok(())
+}
+
+pub(super) fn is_program(head: &[u8]) -> bool {
+    matches!(head, [b'M', b'Z', ..] | [0x7F, b'E', b'L', b'F', ..] | [b'#', b'!', ..])
+}
+
+pub(super) fn starts_with_entry(source: &Source) -> bool {
     source.read("the first header", 0, 4).is_ok_and(|signature| signature == record::LOCAL)
 }
 
@@ -214,7 +91,7 @@ fn local_entry(source: &Source, at: u64, window: &mut Window) -> Result<(Entry, 
     record.parse_tail(&mut Fields::new(&tail, at))?;
     record.header_offset = at;
     let data = at + (LOCAL_LEN + tail.len()) as u64;
-    let next = if record.flags & record::HAS_DESCRIPTOR == 0 {
+    let next = if record.coding.flags & record::HAS_DESCRIPTOR == 0 {
         data.saturating_add(record.len)
     } else {
         read_descriptor(source, data, &mut record, window)?
@@ -252,7 +129,11 @@ fn read_descriptor(
     Ok(data + record.len + len as u64)
 }
 
-fn local_header<'a>(source: &Source, at: u64, window: &mut Window) -> Result<Record<'a>> {
+pub(super) fn local_header<'a>(
+    source: &Source,
+    at: u64,
+    window: &mut Window,
+) -> Result<Record<'a>> {
     source.require("the entry's header", at, LOCAL_LEN as u64)?;
     let mut fields = Fields::new(window.read(source, at, LOCAL_LEN)?, at);
     if fields.bytes(4)? != record::LOCAL {

@@ -3,11 +3,14 @@
 use foldhash::HashSet;
 
 use super::Diff;
+use crate::archive::lookup::Likeness;
 use crate::archive::{Format, Kind};
+use crate::base::Name;
 use crate::write::Draft;
 
 impl Diff {
-    /// A draft of what is new or changed. Its plan warns of each removal, which no patch can make.
+    /// A draft of what is new or changed. A `.pkit` also removes what is gone. For other formats the
+    /// plan warns of each removal.
     ///
     /// A nested archive goes in whole. So does a Doom map, and a sprite or flat keeps its markers.
     pub fn patch(&self, format: Format) -> Draft {
@@ -31,14 +34,34 @@ impl Diff {
         let mut draft = Draft::with_chosen_of(self.new.clone(), format, is_wanted);
         draft.inputs.add(&self.old);
         draft.entries.retain(|entry| entry.kind != Kind::Folder);
-        for removed in self.removed.iter().filter(|change| !is_nested(change)) {
-            draft.review.warning(&removed.name, "this was removed, but a patch cannot remove anything; the old copy will still load");
-        }
+        let removed = self.removed.iter().filter(|change| !is_nested(change));
+        self.remove_through(&mut draft, removed.map(|change| &change.name));
         for failure in &self.failures {
             draft
                 .review
                 .loss(None, format!("the patch may lack what could not be compared: {failure}"));
         }
         draft
+    }
+
+    fn remove_through<'a>(&self, patch: &mut Draft, names: impl Iterator<Item = &'a Name>) {
+        let writer = patch.format.writer().ok();
+        let Some(note_removals) = writer.and_then(|writer| writer.rules().note_removals) else {
+            let cause = "this was removed, but a patch cannot remove anything";
+            let warning = format!("{cause}; the old copy will still load");
+            return names.for_each(|name| patch.review.warning(name, &warning));
+        };
+        // One copy of a repeated name may have gone while another stays.
+        let is_gone = |name: &&Name| {
+            let left = self.new.find(name).map(|at| self.new.entries()[at].name.as_bytes());
+            left.is_none_or(|left| Likeness::of(left, name.as_bytes()) == Likeness::OtherCase)
+        };
+        let names: Vec<Name> = names.filter(is_gone).cloned().collect();
+        if !names.is_empty() {
+            let warning =
+                "the patch removes files, so a game needs pakkit 0.1.1 or later to load it";
+            patch.review.warning(None, warning);
+            note_removals(&mut patch.attributes, names);
+        }
     }
 }
