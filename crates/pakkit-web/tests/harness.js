@@ -1,21 +1,40 @@
-// Starting pakkit and Chromium, for the tests and the benchmark.
+// Starting pakkit and a browser, for the tests and the benchmark.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
-
-/** Starts the headless Chromium that `PAKKIT_CHROMIUM` names, or the one on the `PATH`. */
-export function launchBrowser() {
+/**
+ * The program that an environment variable names, or the first of `names` on the `PATH`.
+ * @param {string} variable
+ * @param {string[]} names
+ */
+function program(variable, names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const candidates = BROWSERS.flatMap((name) => folders.map((folder) => join(folder, name)));
-  const executablePath = process.env.PAKKIT_CHROMIUM ?? candidates.find(existsSync);
-  if (!executablePath) throw new Error("Chromium is not on the PATH; install it or set PAKKIT_CHROMIUM");
+  const candidates = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const path = process.env[variable] ?? candidates.find(existsSync);
+  if (!path) throw new Error(`${names[0]} is not on the PATH; install it or set ${variable}`);
+  return path;
+}
+
+/** Starts a headless Chromium. */
+export function launchBrowser() {
+  const executablePath = program("PAKKIT_CHROMIUM", [
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "chrome.exe",
+  ]);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** Starts an ordinary Firefox without a window, which is driven over WebDriver BiDi. */
+export function launchFirefox() {
+  const executablePath = program("PAKKIT_FIREFOX", ["firefox-esr", "firefox", "firefox.exe"]);
+  return firefox.launch({ channel: "moz-firefox", executablePath });
 }
 
 /**

@@ -4,18 +4,19 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, extname, join, resolve } from "node:path";
 import { after, test } from "node:test";
-import { launchBrowser, serve } from "./harness.js";
+import { launchBrowser, launchFirefox, serve } from "./harness.js";
 
-/** @import { Locator, Page } from "playwright-core" */
+/** @import { Browser, Locator, Page } from "playwright-core" */
 /** @typedef {Record<string, string | Uint8Array>} Files */
 
 const REPOSITORY = join(import.meta.dirname, "../../..");
 const PAKKIT = resolve(process.env.PAKKIT ?? join(REPOSITORY, "target/debug/pakkit"));
 
-const browser = await launchBrowser();
-after(() => browser.close());
+/** @type {Map<() => Promise<Browser>, Promise<Browser>>} Each is started when it is first needed. */
+const browsers = new Map();
+after(() => Promise.all([...browsers.values()].map(async (browser) => (await browser).close())));
 
 export class Scene {
   folder = mkdtempSync(join(tmpdir(), "pakkit-page-"));
@@ -78,6 +79,7 @@ export class Scene {
     const server = await serve(PAKKIT, args, this.folder);
     this.cleanups.push(server.stop);
     await this.page.goto(server.url);
+    return server;
   }
 
   /** @param {string} path */
@@ -107,11 +109,37 @@ export class Scene {
   async drop(...names) {
     const box = await this.page.locator(".middle").boundingBox();
     assert(box);
+    if (this.page.context().browser()?.browserType().name() !== "chromium") return this.#dropByScript(names);
     const input = await this.page.context().newCDPSession(this.page);
     const data = { items: [], files: names.map((name) => join(this.folder, name)), dragOperationsMask: 1 };
     for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
       await input.send("Input.dispatchDragEvent", { type, x: box.x + 99, y: box.y + 200, data });
     }
+  }
+
+  /**
+   * Only Chromium lets a test drop as the system does.
+   * @param {string[]} names
+   */
+  #dropByScript(names) {
+    const files = names.map((name) => ({ name: basename(name), bytes: [...this.read(name)] }));
+    return this.page.locator(".middle").evaluate((target, files) => {
+      const dataTransfer = new DataTransfer();
+      for (const { name, bytes } of files) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+      target.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }, files);
+  }
+
+  /**
+   * Writes a pack over another as `cp` does, into the same file.
+   * @param {string} name
+   * @param {Files} files
+   */
+  rebuild(name, files) {
+    const built = `.built${extname(name)}`;
+    this.pack(built, files);
+    this.write({ [name]: this.read(built) });
+    rmSync(join(this.folder, built));
   }
 
   /**
@@ -130,8 +158,11 @@ export class Scene {
  * @param {string} name
  * @param {(scene: Scene) => Promise<void>} play
  */
-export function scenario(name, play) {
+export function scenario(name, play, launch = launchBrowser) {
   test(name, async () => {
+    const launched = browsers.get(launch) ?? launch();
+    browsers.set(launch, launched);
+    const browser = await launched;
     const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" });
     const scene = new Scene(page);
     /** @type {string[]} */
@@ -140,7 +171,7 @@ export function scenario(name, play) {
     page.on("console", (message) => /Content Security/.test(message.text()) && faults.push(message.text()));
     page.on(
       "request",
-      (request) => /^http:\/\/127\.0\.0\.1:|^data:/.test(request.url()) || faults.push(request.url()),
+      (request) => /^http:\/\/127\.0\.0\.1:|^data:|^blob:/.test(request.url()) || faults.push(request.url()),
     );
     try {
       await play(scene);
@@ -151,6 +182,16 @@ export function scenario(name, play) {
       rmSync(scene.folder, { recursive: true });
     }
   });
+}
+
+/**
+ * A scenario that is played in Firefox too.
+ * @param {string} name
+ * @param {(scene: Scene) => Promise<void>} play
+ */
+export function mainScenario(name, play) {
+  scenario(name, play);
+  scenario(`${name} (Firefox)`, play, launchFirefox);
 }
 
 /**

@@ -6,7 +6,7 @@ use pakkit::{Format, Notice};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::base::{MOST_NOTICES, Place, Result, lock, root, wording};
+use crate::base::{GameChoice, MOST_NOTICES, Place, Result, lock, root, wording};
 use crate::session::Session;
 use crate::staging::{Change, Clash};
 
@@ -77,6 +77,8 @@ pub struct Summary {
     changed_on_disk: bool,
     /// The place, with names for the positions that it was asked by.
     place: Place,
+    /// How it is started, if it is a game, also where the command line said that.
+    game: Option<GameChoice>,
     changes: Vec<Change>,
     /// Those in the other packs of the same file, which are saved together with this one's.
     other_changes: Vec<Change>,
@@ -146,6 +148,7 @@ pub fn open(session: &Session, Request { place }: Request) -> Result<Json<Summar
         locked: base.locked.clone(),
         new,
         changed_on_disk,
+        game: base.game.as_ref().and_then(|_| session.choice_of(&place)),
         place,
         changes,
         other_changes,

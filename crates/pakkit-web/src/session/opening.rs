@@ -67,6 +67,11 @@ impl Session {
         Ok(Base::of_game(game.clone(), self.lenders_in(&game)))
     }
 
+    /// How a place's game is started, in the terms of the page's controls.
+    pub fn choice_of(&self, place: &Place) -> Option<GameChoice> {
+        place.game.clone()
+    }
+
     fn lenders_in(&self, game: &Game) -> Lenders {
         let layers = game.order().layers.into_iter().map(|layer| layer.archive).collect();
         Lenders { palette: self.palette.clone(), layers, nearby: None }

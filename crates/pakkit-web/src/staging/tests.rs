@@ -65,6 +65,16 @@ impl Model {
         lumps.map(|lump| (lump.id, lump.contents.clone())).collect()
     }
 
+    /// What the lumps that a step acts on hold.
+    fn seen(&self) -> HashMap<usize, String> {
+        let done = self.steps.iter().zip(self.play().fails).filter(|(_, fails)| !fails);
+        let moved = done.filter_map(|(step, _)| match step {
+            Step::Rename(id, _) | Step::Move(id, _) => self.disk.iter().find(|it| it.id == *id),
+            _ => None,
+        });
+        moved.map(|lump| (lump.id, lump.contents.clone())).chain(self.displaced_on_disk()).collect()
+    }
+
     fn base(&self) -> Base {
         let (mut data, mut directory) = (Vec::new(), Vec::new());
         let number = |value: usize| u32::try_from(value).unwrap().to_le_bytes();
@@ -146,7 +156,7 @@ fn stage(model: &mut Model, workspace: &mut Workspace, random: &mut Rng) {
 
 /// Another program changes a lump, or deletes or adds one whose name is not repeated.
 fn rewrite(model: &mut Model, workspace: &mut Workspace, random: &mut Rng) {
-    let (seen, new) = (model.displaced_on_disk(), model.lump(NAMES[random.usize(..NAMES.len())]));
+    let (seen, new) = (model.seen(), model.lump(NAMES[random.usize(..NAMES.len())]));
     let alike: Vec<usize> =
         (0..model.disk.len()).filter(|&at| model.disk[at].name == new.name).collect();
     match alike[..] {

@@ -132,6 +132,9 @@ impl Workspace {
     /// The path for a file that is dropped at the top. If a deleted entry had that name, in a folder
     /// that only stood for its group and has gone with it, the file is meant to take its place.
     pub fn path_for(&self, name: Name) -> Name {
+        if name.as_bytes().contains(&b'/') {
+            return name;
+        }
         let entries = self.base.archive.entries();
         let removed = self.staged.iter().flat_map(|staged| &staged.effect.removed);
         let ending = [b"/", name.as_bytes()].concat();

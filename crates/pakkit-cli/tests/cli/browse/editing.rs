@@ -1,8 +1,10 @@
 //! Staged changes, and what becomes of them when something else changes too.
 
+use std::io::Write;
+
 use serde_json::json;
 
-use super::client::Server;
+use super::client::{Answer, Server};
 use super::scratch_with_packs;
 
 #[test]
@@ -99,4 +101,111 @@ fn a_folder_is_packed_as_the_command_packs_it() {
     scratch.run("create expected.pak files").ok();
     Server::start(&scratch, "files").post_to("save", "", json!({ "path": "new.pak" })).ok();
     assert_eq!(scratch.read("files/new.pak"), scratch.read("expected.pak"));
+}
+
+#[test]
+fn no_route_answers_from_a_pack_that_was_rebuilt_under_a_game() {
+    let scratch = scratch_with_packs();
+    scratch.write("root/id1/pak0.pak", scratch.read("root/a.pak"));
+    let server = Server::start(&scratch, "root");
+    let game = json!({ "path": "", "game": { "engine": "quake" } });
+    let layer = json!({ "path": "", "game": { "engine": "quake" }, "layer": "id1/pak0.pak" });
+    let places = [game, layer, json!({ "path": "id1/pak0.pak" })];
+    let revisions = places.clone().map(|place| {
+        server.get("content", json!({ "place": place, "index": 0 })).is(200, "0123456789");
+        server.get("source", json!({ "place": place })).json()["revision"].clone()
+    });
+    scratch.write("root/id1/pak0.pak", [scratch.read("secret.pak"), vec![0]].concat());
+    for (place, revision) in places.iter().zip(revisions) {
+        let old = json!({ "place": place, "revision": revision, "index": 0, "path": "copy.pak" });
+        for route in ["content", "text", "rows"] {
+            server.get(route, old.clone()).is(409, r#""stale""#);
+        }
+        server.post("save", old, b"").is(409, r#""stale""#);
+        server.get("content", json!({ "place": place, "index": 0 })).is(200, "classified");
+    }
+}
+
+#[test]
+fn with_changes_staged_only_the_uploads_of_a_changed_pack_are_shown() {
+    let scratch = scratch_with_packs();
+    let server = Server::start(&scratch, "root");
+    server.add("a.pak", "mine.txt", b"mine").ok();
+    scratch.write("root/a.pak", [scratch.read("secret.pak"), vec![0]].concat());
+    let content = |index| server.get("content", json!({ "place": { "path": "a.pak" }, "index": index }));
+    content(0).is(409, r#""changed""#);
+    content(1).is(200, "mine");
+}
+
+#[test]
+fn a_save_during_an_upload_is_refused() {
+    let scratch = scratch_with_packs();
+    let server = Server::start(&scratch, "root");
+    let change = json!({ "type": "add", "folder": "", "files": [{ "name": "late", "size": 4 }] });
+    let request = json!({ "place": { "path": "a.pak" }, "action": "stage", "change": change });
+    let line = format!("{request}\n");
+    let path = server.path("edit", &json!({}));
+    let mut upload = server.begin("POST", &path, &server.own_headers(), line.len() + 4);
+    upload.write_all(format!("{line}da").as_bytes()).unwrap();
+    // This save is refused in any case, and tells when the server has taken up the upload.
+    let probe = || server.post_to("save", "a.pak", json!({ "path": "readme.txt" })).text();
+    assert!((0..10_000).any(|_| probe().contains("still coming in")));
+    upload.write_all(b"ta").unwrap();
+    Answer::read(upload).ok();
+    server.post_to("save", "a.pak", json!({})).ok();
+    assert_eq!(scratch.names("root/a.pak"), ["a.txt", "late"]);
+}
+
+#[test]
+fn nested_edits_follow_their_pack_and_clash_with_another_programs() {
+    let scratch = scratch_with_packs();
+    scratch.run("add root/a.pak secret.pak --as inner.pak").ok();
+    let server = Server::start(&scratch, "root");
+    let inner = json!({ "path": "a.pak", "inside": ["inner.pak"] });
+    let change = json!({ "type": "replace", "index": 0, "size": 4 });
+    server.post("edit", json!({ "place": inner, "action": "stage", "change": change }), b"mine").ok();
+    server.stage("a.pak", json!({ "type": "rename", "index": 1, "name": "new.pak" }), b"").ok();
+    server.post_to("save", "a.pak", json!({ "path": "copy.pak", "overwrite": false })).ok();
+    assert_eq!(scratch.run("cat root/copy.pak::new.pak secret.txt").ok().stdout, b"mine");
+
+    server.post("edit", json!({ "place": inner, "action": "stage", "change": change }), b"mine").ok();
+    scratch.write("private/secret.txt", "theirs").run("add root/a.pak::inner.pak private").ok();
+    server.post_to("edit", "a.pak", json!({ "action": "reapply" })).ok();
+    server.post_to("save", "a.pak", json!({})).is(409, r#""clash""#);
+    assert_eq!(server.summary("a.pak")["clashes"][0]["place"], inner);
+    server.post_to("edit", "a.pak", json!({ "action": "settle", "keep_mine": true })).ok();
+    server.post_to("save", "a.pak", json!({})).ok();
+    assert_eq!(scratch.run("cat root/a.pak::inner.pak secret.txt").ok().stdout, b"mine");
+}
+
+#[test]
+fn a_name_that_no_game_finds_is_refused_and_a_folder_is_a_move() {
+    let scratch = scratch_with_packs();
+    let server = Server::start(&scratch, "root");
+    let rename = |name| server.stage("a.pak", json!({ "type": "rename", "index": 0, "name": name }), b"");
+    for name in ["/a.txt", "../up.txt", "x//y"] {
+        rename(name).is(422, "finds no name");
+    }
+    rename("mod/dir/").ok();
+    server.stage("a.pak", json!({ "type": "rename-folder", "from": "mod/", "to": "/" }), b"").ok();
+    server.post_to("save", "a.pak", json!({})).ok();
+    assert_eq!(scratch.names("root/a.pak"), ["dir/a.txt"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_out_of_the_root_are_followed_on_request_and_never_written_through() {
+    let scratch = scratch_with_packs();
+    std::fs::create_dir(scratch.path("root/id1")).unwrap();
+    std::os::unix::fs::symlink(scratch.path("secret.pak"), scratch.path("root/id1/pak0.pak")).unwrap();
+    let game = json!({ "place": { "path": "", "game": { "engine": "quake" } } });
+    Server::start(&scratch, "root").get("source", game.clone()).is(200, "follow links");
+
+    let (server, before) = (Server::start(&scratch, "root --follow-links"), scratch.read("secret.pak"));
+    server.get("rows", game).is(200, "secret.txt");
+    server.get("source", json!({ "place": { "path": "../secret.pak" } })).is(403, "leads out");
+    server.add("id1/pak0.pak", "b.txt", b"b").is(422, "only be read");
+    server.post_to("save", "id1/pak0.pak", json!({})).is(422, "only be read");
+    server.post_to("save", "a.pak", json!({ "path": "id1/pak0.pak", "overwrite": true })).is(403, "leads out");
+    assert_eq!(scratch.read("secret.pak"), before);
 }

@@ -34,7 +34,7 @@ fn a_port_that_is_taken_is_named() {
 }
 
 #[test]
-#[ignore = "needs Chromium, Node and `npm ci` in crates/pakkit-web"]
+#[ignore = "needs Chromium, Firefox, Node and `npm ci` in crates/pakkit-web"]
 fn the_page_works_in_a_browser() {
     let mut npm = std::process::Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
     let folder = repository().join("crates/pakkit-web");

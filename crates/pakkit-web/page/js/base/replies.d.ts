@@ -22,7 +22,19 @@ game?: GameChoice,
 /**
  * One of the game's packs or folders, in place of the merged tree.
  */
-layer?: string, };
+layer?: string,
+/**
+ * Reads the file at `path` as this format, instead of telling by content.
+ */
+format?: string,
+/**
+ * Also lists the deleted entries of formats that keep them.
+ */
+deleted?: boolean,
+/**
+ * Leaves out the staged changes of the innermost pack.
+ */
+unedited?: boolean, };
 
 export type GameChoice = { engine: string, mods: Array<string>, base: string | null,
 /**
@@ -68,9 +80,37 @@ export type Summary = { revision: number, format: library.Format | null, attribu
 /**
  * Why the source cannot be edited.
  */
-locked: string | null, new: boolean, changed_on_disk: boolean, changes: Array<ChangeInfo>, notices: library.Notice[], notice_count: number, };
+locked: string | null, new: boolean, changed_on_disk: boolean,
+/**
+ * The place, with names for the positions that it was asked by.
+ */
+place: Place,
+/**
+ * How it is started, if it is a game, also where the command line said that.
+ */
+game: GameChoice | null, changes: Array<ChangeInfo>,
+/**
+ * Those in the other packs of the same file, which are saved together with this one's.
+ */
+other_changes: Array<ChangeInfo>, clashes: Array<Clash>,
+/**
+ * What keeps a game's reports from covering everything.
+ */
+unchecked: Array<string>, notices: library.Notice[], notice_count: number, };
 
-export type ChangeInfo = { verb: string, subject: string, problem: string | null, };
+export type ChangeInfo = { id: number,
+/**
+ * The pack that it is made in.
+ */
+place: Place, verb: string, subject: string, problem: string | null, };
+
+export type Clash = { change: number, tag: number, place: Place, path: string,
+/**
+ * Its position without the staged changes, and with them unless they delete it.
+ */
+theirs: number, mine: number | null, };
+
+export type Checked = { engine: string | null, notices: library.Notice[], findings: library.Finding[], finding_count: number, };
 
 export type DiskItem = { name: string, path: string, is_folder: boolean, kind: library.Kind, size: number,
 /**
@@ -116,7 +156,31 @@ engine: string | null,
  */
 games: Array<[string, string]>, };
 
-export type Hits = { complete: boolean, hits: library.Hit[], failures: Array<string>, };
+export type Hits = { complete: boolean, hits: library.Hit[],
+/**
+ * For each hit, if hidden copies were searched too.
+ */
+copies: Array<HitCopy>, failures: Array<string>, failure_count: number, };
+
+export type HitCopy = {
+/**
+ * The pack or folder of the game that the hit's positions count in.
+ */
+layer: string, hidden: boolean, };
+
+export type Progress = { done: number, total: number, };
+
+export type LineDiff = {
+/**
+ * Runs of changed lines, with a few around them. Line endings and encodings are overlooked.
+ */
+hunks: Array<Array<Line>>, added: number, removed: number, complete: boolean, same_bytes: boolean, };
+
+export type Line = {
+/**
+ * Its number in each text that has it.
+ */
+old: number | null, new: number | null, text: string, };
 
 export type Differences = { changes: Array<Difference>,
 /**

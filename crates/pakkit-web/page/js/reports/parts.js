@@ -69,6 +69,7 @@ export function growingList(items, draw, reach = 0) {
 export function listWithDetail(items, heading, how) {
   const label = "Filter by name";
   const { text, kind } = currentRoute();
+  /** @type {() => void} */
   const change = () => (
     remember({ text: box.value, kind: subset.selectedIndex > 0 ? subset.value : undefined }),
     show()

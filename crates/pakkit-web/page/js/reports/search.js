@@ -82,6 +82,7 @@ export function search(source, route) {
   const results = h("div", { class: "stack" });
   let newest = 0;
 
+  /** @returns {Promise<unknown>} */
   async function run() {
     const own = ++newest;
     remember({ text: box.value, mode: mode.value, kind: hidden.checked ? "hidden" : undefined });
