@@ -13,6 +13,7 @@ mod documents;
 mod doom_maps;
 #[cfg(target_os = "linux")]
 mod faults;
+mod game_packs;
 mod games;
 mod names;
 mod peers;
@@ -22,6 +23,8 @@ mod real_files;
 mod recursive;
 mod saving;
 mod starbound;
+mod tar;
 mod status;
 mod trdos;
 mod vpk;
+mod zip;

@@ -9,10 +9,10 @@
 //! Only the BIFs know the sizes, so their tables are read on opening. A BIF that is missing or
 //! damaged fails just its own entries.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::bif::Resource;
-use super::shelf::Shelf;
+use super::bif_set::BifSet;
 use super::{LOCATOR, TILESET, TYPE, file_name};
 use crate::archive::{
     Archive, Attribute, Entry, Handler, Index, Info, Locator, Place, Probe, Role, Source, Stored,
@@ -24,9 +24,9 @@ const SIGNATURE: &str = "KEY V1  ";
 const HEADER_LEN: u64 = 24;
 const RESOURCE_LEN: u64 = 14;
 
-/// Where installers put BIFs, beside the KEY.
-const FOLDERS: [&str; 9] =
-    ["", "lang/en_US/", "cache/", "CD1/", "CD2/", "CD3/", "CD4/", "CD5/", "CD6/"];
+/// Where installers put BIFs, beside the KEY. GOG's Baldur's Gate II has some in `data/Data`.
+const FOLDERS: [&str; 10] =
+    ["", "data/", "lang/en_US/", "cache/", "CD1/", "CD2/", "CD3/", "CD4/", "CD5/", "CD6/"];
 
 /// The BIF that holds the entry.
 static BIF: Attribute = Attribute::text("infinity.bif", 65_535).role(Role::Derived);
@@ -93,7 +93,12 @@ fn number_in_bif(locator: u32, is_tileset: bool) -> (bool, u32) {
     (is_tileset, if is_tileset { locator >> 14 & 0x3F } else { locator & 0x3FFF })
 }
 
-/// A BIF on the shelf.
+fn number_asked_for(locator: u32, kind: u16) -> (bool, u32) {
+    // Some tools store a TIS as an ordinary file, with no tileset number.
+    number_in_bif(locator, kind == TILESET && number_in_bif(locator, true).1 != 0)
+}
+
+/// A BIF of the set.
 struct Opened {
     name: Name,
     place: usize,
@@ -101,22 +106,27 @@ struct Opened {
 }
 
 impl Opened {
-    fn new(name: Name, shelf: &mut Shelf, index: &Index) -> Result<Self> {
+    /// Keeps only the `wanted` resources, since many records of a KEY may name one large BIF.
+    fn new(
+        name: Name,
+        wanted: impl Fn(&(bool, u32)) -> bool,
+        set: &mut BifSet,
+        index: &Index,
+    ) -> Result<Self> {
         let (part, source) = find(&name, index)?;
         let (place, resources) =
-            shelf.add(Some(part.clone()), source, &index.limits).map_err(|error| {
+            set.add(Some(part.clone()), source, &index.limits).map_err(|error| {
                 Error::new(error.kind(), format!("cannot read {}", error.in_file(part)))
             })?;
         let numbered = |resource: Resource| {
             (number_in_bif(resource.locator, resource.tiles.is_some()), resource)
         };
-        Ok(Self { name, place, resources: resources.into_iter().map(numbered).collect() })
+        let resources = resources.into_iter().map(numbered).filter(|(number, _)| wanted(number));
+        Ok(Self { name, place, resources: resources.collect() })
     }
 
     fn get(&self, locator: u32, kind: u16) -> Result<Resource> {
-        // Some tools store a TIS as an ordinary file, with no tileset number.
-        let is_tileset = kind == TILESET && number_in_bif(locator, true).1 != 0;
-        let resource = self.resources.get(&number_in_bif(locator, is_tileset));
+        let resource = self.resources.get(&number_asked_for(locator, kind));
         resource.copied().ok_or_else(|| {
             Error::damaged(format!("{} has no resource {locator:#x}", self.name))
                 .advise("check that the KEY and the BIF come from the same version of the game")
@@ -180,23 +190,32 @@ impl Handler for Key {
         source.require("the table of resources", header.resources_at, len)?;
         index.expect(header.resources)?;
         let table = source.read("the table of resources", header.resources_at, len)?;
-        let mut fields = Fields::new(&table, header.resources_at);
+        let records = || {
+            let offsets = (header.resources_at..).step_by(RESOURCE_LEN as usize);
+            table.chunks_exact(RESOURCE_LEN as usize).zip(offsets).map(|(record, offset)| {
+                let mut fields = Fields::new(record, offset);
+                Ok::<_, Error>((offset, fields.name(8)?, fields.u16()?, fields.u32()?))
+            })
+        };
+        let wanted: HashSet<_> = (records().flatten())
+            .map(|(.., kind, locator)| (locator >> 20, number_asked_for(locator, kind)))
+            .collect();
 
-        let (mut shelf, mut bifs) = (Shelf::default(), HashMap::new());
-        for _ in 0..header.resources {
-            let offset = fields.offset();
-            let (stem, kind, locator) = (fields.name(8)?, fields.u16()?, fields.u32()?);
+        let (mut set, mut bifs) = (BifSet::default(), HashMap::new());
+        for record in records() {
+            let (offset, stem, kind, locator) = record?;
             // Nothing can ask for a resource without a name, and GemRB skips them too.
             if stem.as_bytes().is_empty() {
                 continue;
             }
             let name = file_name(stem.as_bytes(), kind);
             let bif = bifs.entry(locator >> 20).or_insert_with_key(|number| {
-                Opened::new(header.bif_name(source, (*number).into())?, &mut shelf, index)
+                let is_wanted = |resource: &(bool, u32)| wanted.contains(&(*number, *resource));
+                Opened::new(header.bif_name(source, (*number).into())?, is_wanted, &mut set, index)
             });
             let found = bif.as_ref().map_err(Error::clone);
             let mut entry = match found.and_then(|bif| Ok((bif.place, bif.get(locator, kind)?))) {
-                Ok((place, resource)) => shelf.entry(name, place, resource),
+                Ok((place, resource)) => set.entry(name, place, resource),
                 Err(_) if header.bifs == 0 => {
                     Entry::new(name, 0, Place::Located { key: 0, len: 0 })
                 }
@@ -213,7 +232,7 @@ impl Handler for Key {
         if header.bifs == 0 && !index.entries.is_empty() {
             index.warnings.push("this KEY lists no BIFs, so it has names but no contents".into());
         }
-        index.locator = Some(if header.bifs == 0 { Box::new(NoBifs) } else { Box::new(shelf) });
+        index.locator = Some(if header.bifs == 0 { Box::new(NoBifs) } else { Box::new(set) });
         Ok(())
     }
 }

@@ -65,7 +65,7 @@ impl Layout {
         entries.iter().zip(&self.places).any(|(entry, (_, sector))| {
             let Place::Borrowed { archive, index } = &entry.place else { return false };
             archive.is_same(original)
-                && matches!(archive.entries()[*index].place, Place::Range { offset, .. } if offset / SECTOR as u64 != *sector as u64)
+                && matches!(archive.entries()[*index].place, Place::Range { offset, .. } | Place::Located { key: offset, .. } if offset / SECTOR as u64 != *sector as u64)
         })
     }
 

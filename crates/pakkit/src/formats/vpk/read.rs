@@ -18,7 +18,14 @@ const MOST_HELD: usize = 64;
 
 pub fn index(source: &Source, header: &Header, index: &mut Index) -> Result<()> {
     let mut places = Vec::new();
-    let walked = tree::walk(source, header, |leaf| index.push(entry(&leaf, header, &mut places)));
+    let mut end = header.signature.end;
+    let walked = tree::walk(source, header, |leaf| {
+        // Before version 2, nothing states the length of the data.
+        if leaf.record.part == tree::EMBEDDED && leaf.record.len > 0 {
+            end = end.max(header.data.start + leaf.record.offset + leaf.record.len);
+        }
+        index.push(entry(&leaf, header, &mut places))
+    });
     match walked {
         Err(error) if error.kind() == ErrorKind::Damaged && !index.entries.is_empty() => {
             index.report(error)
@@ -29,6 +36,8 @@ pub fn index(source: &Source, header: &Header, index: &mut Index) -> Result<()> 
     if let Some(len) = header.signature_len(source) {
         index.attributes.set_integer(&SIGNATURE, len.cast_signed());
     }
+    // Source 2 puts its key and signature after the last section.
+    index.end = Some(end).filter(|_| index.attributes.integer(&SIGNATURE).is_none());
     let fillings = set::fillings(places.iter().map(|place| place.record));
     let set = SetName::of(index.file_name().as_bytes());
     if !fillings.is_empty() {
