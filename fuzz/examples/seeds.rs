@@ -18,7 +18,7 @@ use std::io::Read;
 
 use decoders::Home;
 use pakkit::{Draft, Format, Source};
-use pakkit_fuzz::job;
+use pakkit_fuzz::{job, sparse};
 
 const TEXTS: [(&str, &str, &str); 10] = [
     (
@@ -76,8 +76,12 @@ fn built(draft: Draft) -> Option<Vec<u8>> {
 fn main() {
     TEXTS.iter().for_each(|(target, name, text)| seed(target, name, text.as_bytes()));
     for fixture in pack_fixtures::all() {
-        seed("packs", fixture.format, &fixture.bytes);
-        seed("packs", "", &fixture.bytes);
+        let (mark, bytes) = match fixture.bytes.len() {
+            ..8000 => ("", fixture.bytes),
+            _ => ("+", sparse(&fixture.bytes)),
+        };
+        seed("packs", &format!("{mark}{}", fixture.format), &bytes);
+        seed("packs", mark, &bytes);
     }
     for format in Format::all() {
         let mut draft = Draft::new(format);

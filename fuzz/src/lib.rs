@@ -19,6 +19,31 @@ pub fn named(input: &[u8]) -> Option<(&[u8], &[u8])> {
     Some((&input[..end], &input[end + 1..]))
 }
 
+const LINE: usize = 32;
+
+/// A disk image is too large for an input, but mostly zeros. This is its length, and then each
+/// other line after its number.
+pub fn sparse(image: &[u8]) -> Vec<u8> {
+    let mut bytes = (image.len() as u32).to_le_bytes().to_vec();
+    for (line, number) in image.chunks(LINE).zip(0_u16..) {
+        if line.iter().any(|byte| *byte != 0) {
+            bytes.extend([&number.to_le_bytes(), line, &[0; LINE][line.len()..]].concat());
+        }
+    }
+    bytes
+}
+
+/// The reverse of [`sparse`], for up to 1 MiB.
+pub fn filled(sparse: &[u8]) -> Vec<u8> {
+    let Some((len, lines)) = sparse.split_first_chunk() else { return Vec::new() };
+    let mut image = vec![0; u32::from_le_bytes(*len) as usize % (1 << 20)];
+    for [low, high, line @ ..] in lines.as_chunks::<{ 2 + LINE }>().0 {
+        let place = image.iter_mut().skip(usize::from(u16::from_le_bytes([*low, *high])) * LINE);
+        place.zip(line).for_each(|(byte, new)| *byte = *new);
+    }
+    image
+}
+
 /// An archive in memory that holds these files.
 pub fn holding(files: &[(&[u8], &[u8])]) -> Archive {
     let mut draft = Draft::new(Format::by_id("tar").unwrap());

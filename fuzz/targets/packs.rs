@@ -2,7 +2,7 @@
 #![no_main]
 
 use pakkit::{Archive, Draft, ErrorKind, Extraction, Format, Source};
-use pakkit_fuzz::{job, named, opener};
+use pakkit_fuzz::{filled, job, named, opener};
 
 fn contents(archive: &Archive) -> Vec<Option<Vec<u8>>> {
     (0..archive.entries().len()).map(|index| archive.read(index).ok()).collect()
@@ -10,6 +10,8 @@ fn contents(archive: &Archive) -> Vec<Option<Vec<u8>>> {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((id, bytes)) = named(input) else { return };
+    let image = id.starts_with(b"+").then(|| filled(bytes));
+    let (id, bytes) = image.as_ref().map_or((id, bytes), |image| (&id[1..], image));
     if let Ok(pack) = pkit::Pack::new(bytes) {
         for entry in pack.entries().flatten() {
             let _ = (pack.find(entry.name()), entry.read_into(&mut [0; 4096]).is_ok());

@@ -2,6 +2,7 @@
 
 mod bench;
 mod chart;
+mod disks;
 mod game_packs;
 mod packs;
 mod rebuilding;
@@ -27,6 +28,7 @@ const GROUPS: &[Group] = &[
     ("deflated", packs::deflated),
     ("rebuild", rebuilding::run_all),
     ("game-packs", game_packs::extract),
+    ("disks", disks::extract),
     ("append", packs::append),
     ("runtime", runtime::run),
     ("conflicts", tools::conflicts),

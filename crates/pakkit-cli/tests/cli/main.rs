@@ -9,6 +9,7 @@ mod comparing;
 mod contract;
 mod copying;
 mod damage;
+mod disks;
 mod documents;
 mod doom_maps;
 #[cfg(target_os = "linux")]
@@ -23,8 +24,8 @@ mod real_files;
 mod recursive;
 mod saving;
 mod starbound;
-mod tar;
 mod status;
+mod tar;
 mod trdos;
 mod vpk;
 mod zip;

@@ -1,5 +1,8 @@
 //! The one place where bytes become text.
 
+#[cfg(feature = "disks")]
+pub(crate) mod charsets;
+
 use std::borrow::Cow;
 
 use encoding_rs::Encoding;

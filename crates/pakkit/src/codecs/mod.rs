@@ -11,10 +11,14 @@ pub(crate) mod deflate;
 pub(crate) mod lz4;
 #[cfg(feature = "codecs")]
 pub(crate) mod lzma;
+#[cfg(any(feature = "more", feature = "nintendo"))]
+pub(crate) mod lzss;
 #[cfg(feature = "codecs")]
 pub(crate) mod members;
 #[cfg(feature = "codecs")]
 pub(crate) mod retro;
 #[cfg(feature = "starbound")]
 pub(crate) mod starbound;
+#[cfg(feature = "nintendo")]
+pub(crate) mod yaz0;
 pub(crate) mod zstd;

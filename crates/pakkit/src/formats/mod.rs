@@ -12,7 +12,17 @@ pub(crate) mod pkit;
 mod records;
 #[cfg(feature = "codecs")]
 mod spelling;
+#[cfg(any(feature = "disks", feature = "nintendo"))]
+mod tree;
+#[cfg(any(feature = "disks", feature = "more"))]
+mod views;
+#[cfg(any(feature = "disks", feature = "more", feature = "nintendo"))]
+mod walk;
 
+#[cfg(feature = "disks")]
+mod adf;
+#[cfg(feature = "more")]
+mod allegro;
 #[cfg(feature = "more")]
 mod arc;
 #[cfg(feature = "more")]
@@ -22,27 +32,57 @@ mod bethesda;
 #[cfg(feature = "more")]
 mod big;
 #[cfg(feature = "more")]
+mod cfl;
+#[cfg(feature = "more")]
 mod chromium;
+#[cfg(feature = "disks")]
+mod commodore;
+#[cfg(feature = "disks")]
+mod cpm;
 #[cfg(feature = "id")]
 pub(crate) mod doom_wad;
+#[cfg(feature = "more")]
+mod drs;
+#[cfg(feature = "more")]
+mod ea_lib;
+#[cfg(feature = "more")]
+mod far;
+#[cfg(feature = "disks")]
+mod fat;
+#[cfg(feature = "more")]
+mod ftg;
 #[cfg(feature = "valve")]
 mod gma;
 #[cfg(feature = "godot")]
 mod godot;
 #[cfg(feature = "more")]
+mod got_dat;
+#[cfg(feature = "more")]
 mod grp;
 #[cfg(feature = "more")]
+mod hmm;
+#[cfg(feature = "more")]
+mod hog;
+#[cfg(feature = "more")]
 mod infinity;
+#[cfg(feature = "disks")]
+mod iso9660;
 #[cfg(feature = "more")]
 mod mix;
 #[cfg(feature = "blizzard")]
 mod mpq;
+#[cfg(feature = "nintendo")]
+mod nintendo;
 #[cfg(feature = "id")]
 pub(crate) mod pak;
 #[cfg(feature = "more")]
 mod pbo;
 #[cfg(feature = "more")]
+mod pod;
+#[cfg(feature = "more")]
 mod re1;
+#[cfg(feature = "more")]
+mod rff;
 #[cfg(feature = "more")]
 mod rpa;
 #[cfg(feature = "starbound")]
@@ -90,4 +130,21 @@ const REGISTRY: &[&[&dyn Handler]] = &[
     #[cfg(feature = "more")] infinity::FORMATS,
     #[cfg(feature = "more")] arc::FORMATS,
     #[cfg(feature = "more")] re1::FORMATS,
+    #[cfg(feature = "disks")] iso9660::FORMATS,
+    #[cfg(feature = "disks")] fat::FORMATS,
+    #[cfg(feature = "disks")] commodore::FORMATS,
+    #[cfg(feature = "disks")] adf::FORMATS,
+    #[cfg(feature = "disks")] cpm::FORMATS,
+    #[cfg(feature = "nintendo")] nintendo::FORMATS,
+    #[cfg(feature = "more")] far::FORMATS,
+    #[cfg(feature = "more")] drs::FORMATS,
+    #[cfg(feature = "more")] hog::FORMATS,
+    #[cfg(feature = "more")] allegro::FORMATS,
+    #[cfg(feature = "more")] pod::FORMATS,
+    #[cfg(feature = "more")] got_dat::FORMATS,
+    #[cfg(feature = "more")] rff::FORMATS,
+    #[cfg(feature = "more")] cfl::FORMATS,
+    #[cfg(feature = "more")] hmm::FORMATS,
+    #[cfg(feature = "more")] ea_lib::FORMATS,
+    #[cfg(feature = "more")] ftg::FORMATS,
 ];

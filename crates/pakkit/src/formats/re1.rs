@@ -72,9 +72,7 @@ impl Handler for ResidentEvil {
     }
 
     fn index(&self, source: &Source, index: &mut Index) -> Result<()> {
-        let file_name = index.file_name();
-        let stem = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
-        let mut name = String::from(if stem.is_empty() { "data" } else { stem });
+        let mut name = super::walk::own_stem(index);
         if holds_tim(&source.read("the start", 0, source.len().min(32))?) {
             name += ".tim";
         }

@@ -291,8 +291,11 @@ pub(super) fn confirm(plan: &Plan, source: Source, label: &str) -> Result<()> {
     let index = Index::new(source, label.into(), *plan.archive.limits());
     let found = Archive::read_as(plan.format, index, Origin::None)?;
     let (planned, listed) = (plan.archive.entries(), found.entries());
+    let keeps_names = plan.format.writer()?.rules().keeps_names;
     let differs = |(planned, listed): &(&Entry, &Entry)| {
-        planned.name != listed.name || planned.size != listed.size || listed.problem().is_some()
+        (keeps_names && planned.name != listed.name)
+            || planned.size != listed.size
+            || listed.problem().is_some()
     };
     let fault = match planned.iter().zip(listed).find(differs) {
         Some((planned, listed)) => format!(

@@ -26,6 +26,12 @@ fn readable(archive: &Archive) -> Vec<(Name, Vec<u8>)> {
         .collect()
 }
 
+/// A format with neither a count nor an end mark may be cut into just what a writer would make.
+fn is_whole_in_itself(archive: &Archive, len: usize) -> bool {
+    let plan = Draft::edit(archive).map(Draft::plan).ok().filter(|plan| plan.notices().is_empty());
+    plan.is_some_and(|plan| plan.build(&Job::new()).is_ok_and(|built| built.len() == len as u64))
+}
+
 #[test]
 fn a_file_cut_at_any_byte_never_passes_a_short_entry_off_as_whole() {
     for fixture in fixtures::all() {
@@ -44,7 +50,7 @@ fn a_file_cut_at_any_byte_never_passes_a_short_entry_off_as_whole() {
                     .all(|(_, contents)| expected.iter().any(|(_, whole)| whole == contents)),
                 "{place}"
             );
-            if found != expected {
+            if found != expected && !is_whole_in_itself(&archive, len) {
                 assert_eq!(
                     archive.verify(&Job::new().threads(1)).unwrap().verdict(),
                     Verdict::Failed,

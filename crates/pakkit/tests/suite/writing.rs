@@ -17,6 +17,20 @@ pub fn writable() -> impl Iterator<Item = (Fixture, Format)> {
         .map(|(format, fixture)| (fixture, format))
 }
 
+impl Fixture {
+    /// Whether its entries are named after the file, because the format stores no names.
+    fn is_nameless(&self) -> bool {
+        let renamed = Opener::new().open_source(Source::from_bytes(self.bytes.clone()), "other");
+        renamed.is_ok_and(|archive| archive.find("other").is_some())
+    }
+
+    /// Its first entry's extension, if that entry has a number for a name.
+    fn type_after_number(&self) -> Option<&'static str> {
+        let (number, extension) = self.entries[0].0.split_once('.')?;
+        number.parse::<u32>().ok().and(Some(extension))
+    }
+}
+
 fn is_refused(plan: &Plan) -> bool {
     plan.notices().iter().any(|notice| notice.severity > Severity::Warning)
 }
@@ -107,10 +121,11 @@ fn an_empty_archive_is_written_or_refused_up_front() {
 
 #[test]
 fn the_longest_name_survives_and_one_byte_more_is_refused() {
-    for (fixture, format) in writable() {
+    for (fixture, format) in writable().filter(|(fixture, _)| !fixture.is_nameless()) {
         let (model, _) = fixture.entries[0];
+        let letter = if fixture.type_after_number().is_some() { "1" } else { "N" };
         let extension = model.rfind('.').map_or("", |dot| &model[dot..]);
-        let name = |len: usize| Name::from("N".repeat(len) + extension);
+        let name = |len: usize| Name::from(letter.repeat(len) + extension);
         let plan = |len: usize| {
             let mut draft = Draft::new(format);
             draft.add(name(len), Source::from_bytes("data"));
@@ -137,6 +152,7 @@ fn random_entries_are_kept_as_planned_and_the_bytes_do_not_depend_on_threads() {
     const ALPHABET: &[u8] = b"abAB01_./\\ *:\xD1\xC3\xA9";
     for ((fixture, format), seed) in writable().zip(0..) {
         let (mut random, mut saved) = (fastrand::Rng::with_seed(seed), 0);
+        let is_nameless = fixture.is_nameless();
         for _ in 0..25 {
             let mut draft = Draft::new(format);
             let mut wanted = Vec::new();
@@ -146,8 +162,12 @@ fn random_entries_are_kept_as_planned_and_the_bytes_do_not_depend_on_threads() {
                         .map(|_| ALPHABET[random.usize(..ALPHABET.len())])
                         .collect::<Vec<_>>(),
                 );
-                let name =
-                    if random.bool() { name } else { format!("F{}.C", random.u32(..999)).into() };
+                let name = match (random.bool(), fixture.type_after_number()) {
+                    _ if is_nameless => fixture.entries[0].0.into(),
+                    (true, _) => name,
+                    (false, None) => format!("F{}.C", random.u32(..999)).into(),
+                    (false, Some(kind)) => format!("{}.{kind}", random.u32(..999)).into(),
+                };
                 let size = [0, 1, 300, 40_000][random.usize(..4)];
                 wanted.push((name, Source::from_bytes(vec![random.u8(..); size])));
                 let mut trial = Draft::new(format);

@@ -58,6 +58,8 @@ pub(crate) struct Rules {
     pub max_established_name: usize,
     pub alphabet: Alphabet,
     pub allows_repeats: bool,
+    /// Without this, a reader makes names up.
+    pub keeps_names: bool,
     pub keeps_folder_records: bool,
     pub keeps_special_entries: bool,
     pub max_entries: u64,
@@ -83,6 +85,7 @@ impl Rules {
         max_established_name: 0,
         alphabet: Alphabet::UnstatedEncoding,
         allows_repeats: true,
+        keeps_names: true,
         keeps_folder_records: false,
         keeps_special_entries: false,
         max_entries: u64::MAX,

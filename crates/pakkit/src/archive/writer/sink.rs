@@ -106,6 +106,13 @@ impl<'a> Sink<'a> {
         Ok(start)
     }
 
+    /// Like [`reserve`](Self::reserve) up to `len`, but the zeros may take no room on the disk.
+    pub fn extend_to(&mut self, len: u64) -> Result<()> {
+        self.flush()?;
+        self.flushed = self.flushed.max(len);
+        Ok(self.file.set_len(self.flushed)?)
+    }
+
     /// Writes zeros up to the next multiple of `alignment`.
     pub fn align(&mut self, alignment: u64) -> Result<()> {
         self.reserve(self.position().next_multiple_of(alignment) - self.position()).map(drop)
@@ -218,7 +225,7 @@ impl<'a> Sink<'a> {
     }
 
     /// Takes back all that was written from `offset` on.
-    pub(super) fn rewind(&mut self, offset: u64) -> Result<()> {
+    pub fn rewind(&mut self, offset: u64) -> Result<()> {
         self.flush()?;
         self.flushed = offset;
         Ok(self.file.set_len(offset)?)
