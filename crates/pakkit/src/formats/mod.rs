@@ -97,6 +97,8 @@ mod trdos;
 mod unitypackage;
 #[cfg(feature = "unreal")]
 mod unreal;
+#[cfg(all(feature = "valve", feature = "zip"))]
+mod vbsp;
 #[cfg(feature = "valve")]
 pub(crate) mod vpk;
 #[cfg(feature = "zip")]
@@ -112,6 +114,7 @@ const REGISTRY: &[&[&dyn Handler]] = &[
     #[cfg(feature = "tar")] tar::FORMATS,
     #[cfg(feature = "more")] grp::FORMATS,
     #[cfg(feature = "valve")] vpk::FORMATS,
+    #[cfg(all(feature = "valve", feature = "zip"))] vbsp::FORMATS,
     #[cfg(feature = "starbound")] starbound::FORMATS,
     #[cfg(feature = "disks")] trdos::FORMATS,
     pkit::FORMATS,

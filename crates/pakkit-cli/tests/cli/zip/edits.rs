@@ -36,7 +36,10 @@ fn any_member(number: usize, random: &mut Rng) -> Member {
         member.comment = "примечание".into();
         member.flags |= if member.name.is_ascii() { IS_UTF8 } else { 0 };
     }
-    member.flags |= if random.u8(..4) == 0 { HAS_DESCRIPTOR } else { 0 };
+    // Debian's `unzip` misjudges the length of a descriptor that follows a Unicode Path field.
+    if random.u8(..4) == 0 && !member.name.ends_with(b"\xAC") {
+        member.flags |= HAS_DESCRIPTOR;
+    }
     member
 }
 

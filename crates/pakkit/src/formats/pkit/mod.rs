@@ -33,13 +33,17 @@ static ALIGNMENT: Attribute = Attribute::integer("pkit.alignment", 1, MAX_ALIGNM
 /// The names that a patch removes, with `|` between them.
 static REMOVED: Attribute = Attribute::text("pkit.removed", usize::MAX);
 
+/// How many bytes come before the pack.
+static PROGRAM_SIZE: Attribute =
+    Attribute::integer("pkit.program_size", 0, i64::MAX).role(Role::Derived).tied_to_whole();
+
 static METHODS: [(u16, &Codec); 2] = [(layout::LZ4, &LZ4), (layout::ZSTD, &ZSTD)];
 
 static INFO: Info = Info {
     id: ID,
     title: "pakkit pack",
     extensions: &["pkit"],
-    archive_attributes: &[&ALIGNMENT, &REMOVED],
+    archive_attributes: &[&ALIGNMENT, &REMOVED, &PROGRAM_SIZE],
     ..Info::FOLDER
 };
 

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use pkit::layout::{MAX_ALIGNMENT, SIGNATURE, trailer};
 
-use super::ID;
+use super::{ID, PROGRAM_SIZE};
 use crate::archive::source::BUFFER;
-use crate::archive::writer::{Review, Sink};
+use crate::archive::writer::{Outline, Review, Sink};
 use crate::archive::{Archive, Index, Origin, Source, Window};
 use crate::base::{Error, Result, platform};
 use crate::write::Draft;
@@ -76,8 +76,16 @@ pub(crate) fn find_pack(file: &Source) -> Option<Range<u64>> {
     packs.find(|pack| !pack.is_empty() && begins_with(file, pack.start, SIGNATURE))
 }
 
-/// Reports what follows the trailer of the file that is being edited.
-pub(super) fn review_certificate(original: &Archive, review: &mut Review) {
+/// Reports the program that a copy leaves behind, and what an edit finds after the trailer.
+pub(super) fn prepare(outline: &mut Outline, review: &mut Review) {
+    let program_size = outline.attributes.integer(&PROGRAM_SIZE);
+    outline.attributes.retain(|attribute, _| attribute.key != PROGRAM_SIZE.key);
+    let Some(original) = &outline.original else {
+        if let Some(size) = program_size {
+            review.warning(None, format!("the program before the pack ({size} bytes) is left out"));
+        }
+        return;
+    };
     let file = &original.index().source;
     let after = |pack: Range<u64>| file.len().saturating_sub(pack.end + trailer::LEN as u64);
     if let Some(len @ 1..) = find_pack(file).map(after) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use pkit::layout::{Contents, Found, Header, Record, Records, STORED};
 
-use super::{METHODS, find_pack, removals};
+use super::{METHODS, PROGRAM_SIZE, find_pack, removals};
 use crate::archive::{Checksum, Codec, Entry, Index, Place, Source};
 use crate::base::{Error, Name, Remedy, Result};
 
@@ -129,6 +129,9 @@ impl Pack {
             }
         }
         removals::add(&mut index.attributes, removed);
+        if self.start > 0 {
+            index.attributes.set_integer(&PROGRAM_SIZE, self.start.cast_signed());
+        }
         // After a program, a pack's end is its trailer's business.
         index.end =
             end.checked_next_multiple_of(self.alignment().into()).filter(|_| self.start == 0);

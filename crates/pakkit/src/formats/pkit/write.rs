@@ -22,6 +22,7 @@ impl Writer for Pkit {
             max_entries: u32::MAX.into(),
             codecs: &CODECS,
             can_append: true,
+            note_removals: Some(removals::add),
             ..Rules::OPEN
         }
     }
@@ -37,7 +38,7 @@ impl Writer for Pkit {
         }
         outline.attributes.set_integer(&ALIGNMENT, alignment);
         removals::prepare(outline, review);
-        outline.original.iter().for_each(|original| program::review_certificate(original, review));
+        program::prepare(outline, review);
     }
 
     fn write(&self, archive: &Archive, sink: &mut Sink) -> Result<()> {

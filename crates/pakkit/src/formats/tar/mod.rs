@@ -1,4 +1,4 @@
-//! tar: ustar, GNU and pax. It is read through gzip, zstd, xz and bzip2 too.
+//! tar: ustar, GNU and pax. It is read through gzip, zstd, xz, LZMA and bzip2 too.
 //!
 //! Each entry is a 512-byte header and its data, padded to 512 bytes; two blocks of zeros end the
 //! file. What does not fit a header goes into an extension entry before it. There is no directory,
