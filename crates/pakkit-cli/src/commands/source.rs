@@ -13,7 +13,7 @@ use crate::output::{self, Failure, Status};
 #[derive(clap::Args)]
 #[command(next_help_heading = "How the source is read")]
 pub struct SourceFlags {
-    /// Also show the deleted files of a TR-DOS disk
+    /// Also show the deleted files of a FAT or TR-DOS disk
     #[arg(long)]
     deleted: bool,
     /// Read the source as this format, instead of telling by content

@@ -55,7 +55,9 @@ impl Handler for Allegro {
                 Match::certain("it begins with slh! and decodes to a datafile")
             }
             (PACKED, rest) if !rest.is_ascii() => Match::likely("it is a file packed by Allegro"),
-            (PLAIN | PACKED, _) => Match::possible("it begins like a file written by Allegro"),
+            (PLAIN | PACKED, rest) if !rest.is_ascii() || probe.has_extension("dat") => {
+                Match::possible("it begins like a file written by Allegro")
+            }
             _ => None,
         }
     }

@@ -12,6 +12,13 @@ pub(super) struct Tree<'a> {
     pub nodes: Vec<Node<'a>>,
 }
 
+/// Of a folder's members.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    AsMentioned,
+    FilesFirst,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
     /// A folder's ends with a slash.
@@ -48,23 +55,34 @@ impl<'a> Tree<'a> {
                 }
             }
         }
-        Self::in_order(&nodes)
+        Self::in_order(&nodes, Order::AsMentioned)
     }
 
     /// In `nodes`, a folder comes somewhere before its members.
-    fn in_order(nodes: &[Node<'a>]) -> Self {
-        let mut sizes = vec![1; nodes.len()];
-        (1..nodes.len()).rev().for_each(|at| sizes[nodes[at].parent] += sizes[at]);
+    fn in_order(nodes: &[Node<'a>], order: Order) -> Self {
+        let leads = |node: &Node| order == Order::FilesFirst && !node.is_folder;
+        let (mut sizes, mut leaders) = (vec![1; nodes.len()], vec![0; nodes.len()]);
+        for (at, node) in nodes.iter().enumerate().skip(1).rev() {
+            sizes[node.parent] += sizes[at];
+            leaders[node.parent] += usize::from(leads(node));
+        }
         let mut ordered = vec![Node { end: nodes.len(), ..nodes[0] }; nodes.len()];
-        // Each node's new position, and for a folder that of its next member.
-        let mut places = vec![(0, 1); nodes.len()];
+        // Each node's new position, and those of its next member that does not lead and that does.
+        let mut places = vec![(0, [1 + leaders[0], 1]); nodes.len()];
         for (at, node) in nodes.iter().enumerate().skip(1) {
-            let (parent, place) = places[node.parent];
-            places[node.parent].1 += sizes[at];
-            places[at] = (place, place + 1);
+            let (parent, next) = &mut places[node.parent];
+            let (parent, place) = (*parent, next[usize::from(leads(node))]);
+            next[usize::from(leads(node))] += sizes[at];
+            places[at] = (place, [place + 1 + leaders[at], place + 1]);
             ordered[place] = Node { parent, end: place + sizes[at], ..*node };
         }
         Self { nodes: ordered }
+    }
+
+    /// Whether no file comes after a folder beside it.
+    pub fn has_files_first(&self) -> bool {
+        let is_in_order = |at| self.members(at).is_sorted_by_key(|at| self.nodes[at].is_folder);
+        (0..self.nodes.len()).all(is_in_order)
     }
 
     /// The positions of a folder's own members.
@@ -76,9 +94,9 @@ impl<'a> Tree<'a> {
 
 /// Brings an outline into the order of its tree, for a format that ignores letter case. New paths
 /// get forward slashes, and the spelling of the folders that exist.
-pub(super) fn arrange(outline: &mut Outline, review: &mut Review) {
+pub(super) fn arrange(outline: &mut Outline, order: Order, review: &mut Review) {
     respell(&mut outline.entries);
-    let tree = Tree::of(outline.entries.iter());
+    let tree = Tree::in_order(&Tree::of(outline.entries.iter()).nodes, order);
     check_names(&tree, review);
     let order = tree.nodes[1..].iter().filter_map(|node| Some(node.record?.0));
     let order: Vec<usize> = order.collect();

@@ -31,7 +31,7 @@ fn verify_compares_the_checksums_of_raw_sectors() {
     scratch.write("x.bin", &bytes).run("verify x.bin").ok().prints("302 checksums");
     let offset = position(&bytes, b"GNU GENERAL PUBLIC");
     patch(&scratch, "x.bin", offset, b"g");
-    scratch.run("verify x.bin").exits(1).says(&format!("sector {}", offset / 2352));
+    scratch.run("verify x.bin").exits(1).prints(&format!("sector {}", offset / 2352));
 }
 
 #[test]

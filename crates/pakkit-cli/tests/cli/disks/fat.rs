@@ -69,10 +69,10 @@ fn the_disks_of_other_tools_are_read_and_edited() {
         crate::support::Run::of(&mut copy).ok();
         scratch.run("diff x.img in").ok();
         edit(&scratch, "x.img");
-        tool(
-            &scratch,
-            &format!("fsck.fat -n {} x.img", if options.contains("-A") { "-A" } else { "" }),
-        );
+        // It finds fault with what mkfs and mtools themselves put on an Atari disk.
+        if !options.contains("-A") {
+            tool(&scratch, "fsck.fat -n x.img");
+        }
         mtools_finds_the_files(&scratch, "x.img");
     }
 }

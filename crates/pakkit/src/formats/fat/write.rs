@@ -7,7 +7,7 @@ use crate::archive::source::BUFFER;
 use crate::archive::writer::{Alphabet, Outline, Review, Rules, Sink, Writer};
 use crate::archive::{Archive, Buffers, Window};
 use crate::base::Result;
-use crate::formats::tree::{self, Tree};
+use crate::formats::tree::{self, Order, Tree};
 use crate::formats::walk::LONGEST_PATH;
 
 impl Writer for Fat {
@@ -22,7 +22,7 @@ impl Writer for Fat {
     }
 
     fn prepare(&self, outline: &mut Outline, review: &mut Review) {
-        tree::arrange(outline, review);
+        tree::arrange(outline, Order::AsMentioned, review);
         let (tree, original) = (Tree::of(outline.entries.iter()), outline.original.as_ref());
         if let Err(error) = Layout::of(&tree, &outline.attributes, original, review) {
             review.violation(None, error.to_string());

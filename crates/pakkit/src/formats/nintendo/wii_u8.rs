@@ -22,7 +22,7 @@ use crate::archive::{
 };
 use crate::base::{Error, Fields, Match, Name, PutFields, Result};
 use crate::formats::records::past_padding;
-use crate::formats::tree::{self, Tree};
+use crate::formats::tree::{self, Order, Tree};
 use crate::formats::walk::{LONGEST_PATH, Paths, damage, folder_record, name_at, survive};
 
 const SIGNATURE: &[u8] = b"\x55\xAA\x38\x2D";
@@ -165,7 +165,10 @@ impl Writer for U8 {
                 entry.name = Name::joined(&[b"./", entry.name.as_bytes()]);
             }
         }
-        tree::arrange(outline, review);
+        // Some readers put a file into the last folder that they saw, but an old order stays.
+        let old = Tree::of(outline.entries.iter().filter(|entry| entry.established));
+        let order = if old.has_files_first() { Order::FilesFirst } else { Order::AsMentioned };
+        tree::arrange(outline, order, review);
         let has_changed = outline.entries.iter().any(|entry| entry.is_added);
         if outline.attributes.bytes(&BANNER).is_some() && has_changed {
             review.warning(None, "the banner header is kept, with the old files' sizes in it");
