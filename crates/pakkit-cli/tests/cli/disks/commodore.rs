@@ -75,9 +75,7 @@ fn the_disks_of_another_tool_are_read_and_edited() {
         for (name, contents) in expected {
             assert!(scratch.run(&format!("cat {image} {name}")).ok().stdout == contents, "{image}");
         }
-        // It finds fault with its own maps of 40 tracks.
-        let validate = if options.is_empty() { "-V" } else { options };
-        tool(&scratch, &format!("cc1541 {validate} {image}")).prints("\"new\"");
+        tool(&scratch, &format!("cc1541 {options} {image}")).prints("\"new\"");
     }
 }
 
