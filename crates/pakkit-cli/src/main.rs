@@ -5,6 +5,7 @@ mod context;
 #[cfg(test)]
 mod help_tests;
 mod output;
+mod quick;
 mod saving;
 mod signals;
 mod units;
@@ -40,8 +41,8 @@ Examples:
   pakkit which quake progs.dat --mod mymod";
 
 fn main() -> ExitCode {
-    let Arguments { command, flags } = Arguments::parse();
-    signals::install();
+    let Arguments { command, flags } = quick::parse().unwrap_or_else(Arguments::parse);
+    signals::install(command.may_write_files());
     if !matches!(command, commands::Command::Browse(_)) {
         // The page has controls of its own.
         pakkit::Remedy::word_with(output::as_flag_or_command);

@@ -61,7 +61,7 @@ pub use archive::writer::{Notice, Severity};
 pub use archive::{Archive, Attributes, Entry, Format, Kind, Source, Value};
 pub use base::temporary::exit_cleanly;
 pub use base::{Error, ErrorKind, Job, Limits, Name, Remedy, Result, printable};
-pub use open::{FolderOptions, Opener};
+pub use open::{FolderOptions, Opener, Scanned};
 pub use write::{Draft, Plan, Saved};
 #[cfg(feature = "tools")]
 pub use {

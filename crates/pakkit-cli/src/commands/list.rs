@@ -59,6 +59,10 @@ struct Row<'a> {
 
 impl List {
     pub fn run(self, context: &mut Context) -> Outcome {
+        let wants_more = self.long || self.tree || self.recursive || self.hash.is_some();
+        if !(wants_more || context.json || self.flags.is_game()) && self.patterns.is_empty() {
+            return self.list_every_name(context);
+        }
         let archive = self.flags.open(context, &self.source)?;
         if self.recursive {
             return self.list_recursively(context, &archive);
@@ -77,6 +81,20 @@ impl List {
         // The process is about to end, and freeing each name would take as long as printing it.
         std::mem::forget(archive);
         Ok(status)
+    }
+
+    /// Prints each name as it is read, since building a long list would be most of the work.
+    fn list_every_name(&self, context: &mut Context) -> Outcome {
+        let (mut broken, mut failure) = (Vec::new(), None);
+        let scanned = self.flags.opener(context).scan(&self.source, |entry| {
+            broken.extend(entry.problem().cloned());
+            if failure.is_none() {
+                failure = print_name(&mut context.out, entry.name()).err();
+            }
+        })?;
+        failure.map_or_else(|| context.out.flush(), Err)?;
+        output::warnings(&scanned.warnings);
+        Ok(output::errors(broken.iter().chain(&scanned.problems)))
     }
 
     fn list_recursively(&self, context: &mut Context, source: &Archive) -> Outcome {
@@ -169,16 +187,20 @@ fn unreadable<'a>(
 fn print_names<'a>(out: &mut impl Write, rows: impl Iterator<Item = Row<'a>>) -> io::Result<()> {
     for row in rows {
         row.sha256.iter().try_for_each(|hash| write!(out, "{hash}  "))?;
-        match row.entry.name().as_bytes() {
-            // Formatting would be most of the work of a long list.
-            plain if plain.iter().all(|byte| (b' '..=b'~').contains(byte)) => {
-                out.write_all(plain)?
-            }
-            _ => write!(out, "{}", row.entry.name())?,
-        }
-        out.write_all(b"\n")?;
+        print_name(out, row.entry.name())?;
     }
     Ok(())
+}
+
+#[inline]
+fn print_name(out: &mut impl Write, name: &Name) -> io::Result<()> {
+    // Formatting would be most of the work of a long list.
+    if name.as_bytes().iter().fold(true, |all, byte| all & matches!(byte, b' '..=b'~')) {
+        out.write_all(name.as_bytes())?;
+    } else {
+        write!(out, "{name}")?;
+    }
+    out.write_all(b"\n")
 }
 
 fn print_table(context: &mut Context, archive: &Archive, rows: &[Row]) -> io::Result<()> {

@@ -3,7 +3,7 @@
 mod add;
 mod assets;
 mod browse;
-mod cat;
+pub mod cat;
 mod convert;
 mod create;
 mod diff;
@@ -13,8 +13,8 @@ mod extract;
 mod formats;
 mod game;
 mod grep;
-mod identify;
-mod list;
+pub mod identify;
+pub mod list;
 mod remove;
 mod rename;
 mod shell;
@@ -51,6 +51,11 @@ pub enum Command {
 }
 
 impl Command {
+    /// Whether an interruption could leave something to clean up.
+    pub fn may_write_files(&self) -> bool {
+        !matches!(self, Self::Identify(_) | Self::List(_) | Self::Cat(_))
+    }
+
     pub fn run(self, context: &mut Context) -> Outcome {
         match self {
             Self::Identify(command) => command.run(context),

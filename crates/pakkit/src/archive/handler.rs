@@ -2,7 +2,7 @@
 
 use super::Probe;
 use super::writer::Writer;
-use super::{Archive, Attribute, Entry, Index, Source};
+use super::{Archive, Attribute, Entry, Index, Source, Visit};
 use crate::base::Match;
 use crate::base::{Name, Result};
 
@@ -17,6 +17,15 @@ pub(crate) trait Handler: Sync {
     /// Lists the entries. Failing makes the whole archive unreadable, so damage that spares
     /// other entries goes into a broken entry or `Index::report` instead.
     fn index(&self, source: &Source, index: &mut Index) -> Result<()>;
+
+    /// Like `index`, for a caller that looks at each entry once. A format that is used for huge
+    /// archives can spare the memory of the list, with `Index::pass`.
+    fn scan(&self, source: &Source, index: &mut Index, visit: Visit) -> Result<()> {
+        index.passed = None;
+        self.index(source, index)?;
+        std::mem::take(&mut index.entries).iter().for_each(visit);
+        Ok(())
+    }
 
     /// Checks whatever covers the archive as a whole. Entries are checked by reading them.
     fn check(&self, _archive: &Archive, _checks: &mut Checks) {}

@@ -13,6 +13,9 @@ use crate::base::{Error, ErrorKind, Job, Limits, Result, parallel};
 const ENTRY_FOOTPRINT: u64 = 320;
 const NAME_COPIES: u64 = 4;
 
+/// Takes an entry that is not kept in a list.
+pub(crate) type Visit<'a> = &'a mut dyn FnMut(&Entry);
+
 pub(crate) struct Index {
     /// What the entries' ranges refer to. A format that is compressed as a whole replaces it.
     pub source: Source,
@@ -51,6 +54,8 @@ pub(crate) struct Index {
     pub footprint: u64,
     /// How much the system has been seen to grant.
     pub granted: u64,
+    /// How many records have been handed on, if entries are not kept.
+    pub passed: Option<u64>,
 }
 
 impl Index {
@@ -75,6 +80,7 @@ impl Index {
             job: Job::new().threads(1),
             footprint: 0,
             granted: 32 << 20,
+            passed: None,
         }
     }
 
@@ -86,6 +92,9 @@ impl Index {
     /// Announces `count` records, once it is known that the file is long enough to hold them.
     pub fn expect(&mut self, count: u64) -> Result<()> {
         self.limits.allow_entries(count)?;
+        if self.passed.is_some() {
+            return Ok(());
+        }
         self.require_memory(count.saturating_mul(ENTRY_FOOTPRINT))?;
         parallel::reserve(&self.job, &mut self.entries, count.min(1 << 20) as usize);
         Ok(())
@@ -114,6 +123,29 @@ impl Index {
         self.limits.allow_entries((self.entries.len() + self.folders.len()) as u64 + 1)?;
         self.footprint += ENTRY_FOOTPRINT + NAME_COPIES * entry.name.len() as u64;
         self.require_memory(self.footprint)?;
+        self.note_damage(&mut entry);
+        match entry.kind {
+            Kind::Folder => self.folders.push((self.entries.len(), entry)),
+            _ => self.entries.push(entry),
+        }
+        Ok(())
+    }
+
+    /// Like `push`, for `Handler::scan`: the entry goes to `visit` instead of into the list.
+    #[inline]
+    pub fn pass(&mut self, mut entry: Entry, visit: Visit) -> Result<()> {
+        let passed = self.passed.get_or_insert(0);
+        *passed += 1;
+        self.limits.allow_entries(*passed)?;
+        self.note_damage(&mut entry);
+        if entry.kind != Kind::Folder {
+            visit(&entry);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn note_damage(&self, entry: &mut Entry) {
         if let Place::Range { offset, len } = entry.place
             && let Err(error) = self.source.require("the entry", offset, len)
         {
@@ -122,11 +154,6 @@ impl Index {
         if let Place::Broken(error) = &mut entry.place {
             *error = error.clone().in_entry(&entry.name).in_file(&self.label);
         }
-        match entry.kind {
-            Kind::Folder => self.folders.push((self.entries.len(), entry)),
-            _ => self.entries.push(entry),
-        }
-        Ok(())
     }
 
     /// Says that the file holds only a header, a table of `table_len` bytes at `offset`, and entries.
@@ -150,6 +177,17 @@ impl Index {
         count: u64,
         width: usize,
         mut parse: impl FnMut(crate::base::Fields) -> Result<Entry>,
+    ) -> Result<()> {
+        self.walk_table(offset, count, width, |index, record| index.push(parse(record)?))
+    }
+
+    /// Like `read_table`, but `take` decides what becomes of each record.
+    pub fn walk_table(
+        &mut self,
+        offset: u64,
+        count: u64,
+        width: usize,
+        mut take: impl FnMut(&mut Self, crate::base::Fields) -> Result<()>,
     ) -> Result<()> {
         const RECORDS_AT_ONCE: u64 = 1024;
         if count == 0 {
@@ -175,7 +213,7 @@ impl Index {
             self.job.check()?;
             source.read_into(offset + first * step, records)?;
             for (record, number) in records.chunks_exact(width).zip(first..) {
-                self.push(parse(crate::base::Fields::new(record, offset + number * step))?)?;
+                take(self, crate::base::Fields::new(record, offset + number * step))?;
             }
         }
         Ok(())

@@ -29,16 +29,18 @@ pub(crate) struct Lookup {
     last: Vec<u32>,
     /// For each position, the one before it in its bucket.
     previous: Vec<u32>,
+    /// For each position, more bits of its hash, which spare most looks at the far larger entries.
+    tags: Vec<u8>,
 }
 
 impl Lookup {
     pub fn new(entries: &[Entry]) -> Self {
         let buckets = (entries.len() + 1).next_power_of_two();
-        let mut table =
-            Self { hasher: Default::default(), last: vec![NONE; buckets], previous: Vec::new() };
+        let (last, previous, tags) = (vec![NONE; buckets], Vec::new(), Vec::new());
+        let mut table = Self { hasher: Default::default(), last, previous, tags };
         // Hashing comes first, so that the cache misses of the second loop overlap.
-        table.previous =
-            entries.iter().map(|entry| table.bucket(entry.name.as_bytes()) as u32).collect();
+        (table.previous, table.tags) =
+            entries.iter().map(|entry| table.bucket_and_tag(entry.name.as_bytes())).unzip();
         for (link, position) in table.previous.iter_mut().zip(0..) {
             *link = std::mem::replace(&mut table.last[*link as usize], position);
         }
@@ -54,12 +56,16 @@ impl Lookup {
     }
 
     fn push(&mut self, entry: &Entry) {
-        let (bucket, position) = (self.bucket(entry.name.as_bytes()), self.previous.len() as u32);
-        self.previous.push(std::mem::replace(&mut self.last[bucket], position));
+        let (bucket, tag) = self.bucket_and_tag(entry.name.as_bytes());
+        let position = self.previous.len() as u32;
+        self.previous.push(std::mem::replace(&mut self.last[bucket as usize], position));
+        self.tags.push(tag);
     }
 
-    fn bucket(&self, name: &[u8]) -> usize {
-        self.hasher.hash(name) as usize & (self.last.len() - 1)
+    #[inline]
+    fn bucket_and_tag(&self, name: &[u8]) -> (u32, u8) {
+        let hash = self.hasher.hash(name);
+        ((hash as usize & (self.last.len() - 1)) as u32, (hash >> 56) as u8)
     }
 
     /// The entries whose names differ from `name` only in case, slashes or root, last one first.
@@ -68,23 +74,26 @@ impl Lookup {
         entries: &'a [Entry],
         name: &'a [u8],
     ) -> impl Iterator<Item = usize> + 'a {
-        self.chain(self.last[self.bucket(name)], entries, name)
+        let (bucket, tag) = self.bucket_and_tag(name);
+        self.chain(self.last[bucket as usize], tag, entries, name)
     }
 
     /// The nearest entry before `position` whose name is like its own.
     pub fn earlier_alike(&self, entries: &[Entry], position: usize) -> Option<usize> {
-        self.chain(self.previous[position], entries, entries[position].name.as_bytes()).next()
+        let name = entries[position].name.as_bytes();
+        self.chain(self.previous[position], self.tags[position], entries, name).next()
     }
 
     fn chain<'a>(
         &'a self,
         start: u32,
+        tag: u8,
         entries: &'a [Entry],
         name: &'a [u8],
     ) -> impl Iterator<Item = usize> + 'a {
         let link = |position: u32| (position != NONE).then_some(position as usize);
         std::iter::successors(link(start), move |&at| link(self.previous[at])).filter(move |&at| {
-            entries[at].kind != Kind::Folder && same_when_folded(entries[at].name.as_bytes(), name)
+            self.tags[at] == tag && entries[at].kind != Kind::Folder && same_when_folded(entries[at].name.as_bytes(), name)
         })
     }
 

@@ -32,7 +32,7 @@ pub use entry::{Entry, Kind};
 pub use format::Format;
 pub(crate) use format::declared;
 pub(crate) use handler::{Checks, Handler, Info, Winner};
-pub(crate) use index::Index;
+pub(crate) use index::{Index, Visit};
 pub(crate) use inputs::Inputs;
 use lookup::{Lookup, position_in};
 pub(crate) use probe::{Probe, is_git_packfile};
@@ -106,6 +106,15 @@ impl Archive {
     pub(crate) fn read_as(format: Format, mut index: Index, origin: Origin) -> Result<Self> {
         match format.handler().index(&index.source.clone(), &mut index) {
             Ok(()) => Ok(Self::new(index, Some(format), origin)),
+            Err(error) => Err(error.in_file(index.label)),
+        }
+    }
+
+    /// Hands each entry of the file behind `index` to `visit`, and returns the index without them.
+    pub(crate) fn scan_as(format: Format, mut index: Index, visit: Visit) -> Result<Index> {
+        index.passed = Some(0);
+        match format.handler().scan(&index.source.clone(), &mut index, visit) {
+            Ok(()) => Ok(index),
             Err(error) => Err(error.in_file(index.label)),
         }
     }

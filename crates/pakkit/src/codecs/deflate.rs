@@ -30,7 +30,8 @@ const USUAL_LEVEL: u8 = 6;
 
 thread_local! {
     static DECOMPRESSOR: RefCell<Decompressor> = RefCell::new(Decompressor::new());
-    static COMPRESSOR: RefCell<Option<(u8, Compressor)>> = const { RefCell::new(None) };
+    /// By level.
+    static COMPRESSORS: RefCell<[Option<Compressor>; 13]> = RefCell::default();
 }
 
 impl Member for GzDecoder<Input> {
@@ -58,20 +59,41 @@ fn decode_whole(decode: Decode, input: &[u8], out: &mut [u8]) -> io::Result<()> 
 }
 
 fn encode(chunk: Chunk, out: &mut Vec<u8>) -> io::Result<()> {
-    let level = chunk.level.unwrap_or(USUAL_LEVEL).clamp(1, 12);
+    let chosen = chunk.level.map(|level| level.clamp(1, 12));
     if !chunk.is_last {
-        return encode_open_ended(chunk.bytes, level, out);
+        return encode_open_ended(chunk.bytes, chosen.unwrap_or(USUAL_LEVEL), out);
     }
-    COMPRESSOR.with_borrow_mut(|cached| {
-        cached.take_if(|(cached_level, _)| *cached_level != level);
-        let (_, compressor) = cached.get_or_insert_with(|| {
-            (level, Compressor::new(CompressionLvl::new(level.into()).unwrap_or_default()))
+    encode_to_the_end(chunk.bytes, chosen.map_or_else(|| level_for(chunk.bytes), Ok)?, out)
+}
+
+/// Photos and music take a quarter of a game's time to deflate, and barely shrink. So a sample of
+/// what is compressed already decides how hard to try. Level 0 does not try.
+fn level_for(bytes: &[u8]) -> io::Result<u8> {
+    const STRIP: usize = 1 << 10;
+    const SIGNATURES: [&[u8]; 5] = [b"\xFF\xD8\xFF", b"\x89PNG", b"OggS", b"ID3", b"fLaC"];
+    if bytes.len() < 16 * STRIP || !SIGNATURES.iter().any(|start| bytes.starts_with(start)) {
+        return Ok(USUAL_LEVEL);
+    }
+    let (mut sample, mut encoded) = (Vec::new(), Vec::new());
+    for stretch in bytes.chunks((bytes.len() / 32).max(8 * STRIP)) {
+        sample.extend_from_slice(&stretch[..stretch.len().min(STRIP)]);
+    }
+    encode_to_the_end(&sample, 1, &mut encoded)?;
+    Ok(match 100 * encoded.len() / sample.len() {
+        97.. => 0,
+        85.. => 1,
+        _ => USUAL_LEVEL,
+    })
+}
+
+fn encode_to_the_end(bytes: &[u8], level: u8, out: &mut Vec<u8>) -> io::Result<()> {
+    COMPRESSORS.with_borrow_mut(|compressors| {
+        let compressor = compressors[usize::from(level)].get_or_insert_with(|| {
+            Compressor::new(CompressionLvl::new(level.into()).unwrap_or_default())
         });
         let start = out.len();
-        out.resize(start + compressor.deflate_compress_bound(chunk.bytes.len()), 0);
-        let len = compressor
-            .deflate_compress(chunk.bytes, &mut out[start..])
-            .map_err(io::Error::other)?;
+        out.resize(start + compressor.deflate_compress_bound(bytes.len()), 0);
+        let len = compressor.deflate_compress(bytes, &mut out[start..]).map_err(io::Error::other)?;
         out.truncate(start + len);
         Ok(())
     })

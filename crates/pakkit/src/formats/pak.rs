@@ -13,7 +13,7 @@
 use crate::archive::is_git_packfile;
 use crate::archive::parts::Neighbourhood;
 use crate::archive::writer::{Rules, Sink, Unframed, Writer};
-use crate::archive::{Archive, Entry, Handler, Index, Info, Place, Probe, Source};
+use crate::archive::{Archive, Entry, Handler, Index, Info, Place, Probe, Source, Visit};
 use crate::base::name::until_nul;
 use crate::base::{Confidence, Fields, Match, PutFields, Result};
 use crate::codecs::daikatana::DAIKATANA;
@@ -68,6 +68,18 @@ impl Pak {
             });
         }
         Ok(Entry::plain(name, offset, size))
+    }
+
+    fn list(
+        &self,
+        source: &Source,
+        index: &mut Index,
+        mut put: impl FnMut(&mut Index, Entry) -> Result<()>,
+    ) -> Result<()> {
+        let (offset, len) = directory(&source.read("the header", 0, HEADER_LEN)?)?;
+        let (width, count) = (self.record_width(), len / self.record_width() as u64);
+        index.lay_out(HEADER_LEN, offset, len);
+        index.walk_table(offset, count, width, |index, fields| put(index, self.record(fields)?))
     }
 
     /// How many of the first records make no sense in this layout, or `None` if the directory's
@@ -173,10 +185,11 @@ impl Handler for Pak {
     }
 
     fn index(&self, source: &Source, index: &mut Index) -> Result<()> {
-        let (offset, len) = directory(&source.read("the header", 0, HEADER_LEN)?)?;
-        let width = self.record_width();
-        index.lay_out(HEADER_LEN, offset, len);
-        index.read_table(offset, len / width as u64, width, |fields| self.record(fields))
+        self.list(source, index, Index::push)
+    }
+
+    fn scan(&self, source: &Source, index: &mut Index, visit: Visit) -> Result<()> {
+        self.list(source, index, |index, entry| index.pass(entry, visit))
     }
 
     fn writer(&self) -> Option<&dyn Writer> {

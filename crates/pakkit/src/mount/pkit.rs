@@ -55,10 +55,11 @@ impl Pkit {
             }
             _ => return self.archive_of_one(path, contents)?.read(0),
         };
-        let mut hasher = self.fresh_hasher.clone();
+        // Copying fetches all of a mapping's cache lines at once, where summing waits for each.
+        let (bytes, mut hasher) = (bytes.into_owned(), self.fresh_hasher.clone());
         hasher.update(&bytes);
         Checksum::Crc32(contents.crc32).confirm(Checksum::Crc32(hasher.finalize()))?;
-        Ok(bytes.into_owned())
+        Ok(bytes)
     }
 
     /// An archive that lists this entry alone, through which it is decoded like any other.

@@ -144,17 +144,20 @@ impl Opener {
         if path.is_dir() {
             return crate::open::folder::open(path, self);
         }
+        let (mut index, origin) = self.start_index(path)?;
+        index.wanted = wanted.filter(|name| position_in(name).is_none()).map(Vec::from);
+        self.read_index(index, origin)
+    }
+
+    /// An empty index of the file at `path`.
+    pub(super) fn start_index(&self, path: &Path) -> Result<(Index, Origin)> {
         let source = Source::open(path)?;
         // Taken before the index is read, so that no later change can go unnoticed.
         let stamp = Stamp::of(&source).at_path(path)?;
         let mut index = Index::new(source, path.display().to_string(), self.limits);
         index.parts.neighbourhood =
             Neighbourhood::Folder(folder_of(path).into(), self.allowed_roots.clone());
-        index.wanted = wanted.filter(|name| position_in(name).is_none()).map(Vec::from);
-        self.read_index(
-            index,
-            Origin::File { path: std::path::absolute(path).at_path(path)?, stamp },
-        )
+        Ok((index, Origin::File { path: std::path::absolute(path).at_path(path)?, stamp }))
     }
 
     fn step_into(&self, parent: &Archive, at: usize, wanted: Option<&[u8]>) -> Result<Archive> {
@@ -183,14 +186,17 @@ impl Opener {
     }
 
     pub(crate) fn read_index(&self, mut index: Index, origin: Origin) -> Result<Archive> {
+        Archive::read_as(self.format_for(&mut index)?, index, origin)
+    }
+
+    /// Gives `index` this opener's settings, and tells the format to read it as.
+    pub(super) fn format_for(&self, index: &mut Index) -> Result<Format> {
         self.folders.job.check()?;
         index.include_deleted = self.deleted;
         index.job = self.folders.job.clone();
         let detect =
             || detect::format_of(&index.source, index.file_name(), &index.parts.neighbourhood);
-        let format =
-            self.format.map_or_else(detect, Ok).map_err(|error| error.in_file(&index.label))?;
-        Archive::read_as(format, index, origin)
+        self.format.map_or_else(detect, Ok).map_err(|error| error.in_file(&index.label))
     }
 }
 

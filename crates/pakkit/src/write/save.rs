@@ -289,20 +289,27 @@ pub(super) fn write(
 /// Reads the new file's index back, and fails unless it lists just what was planned.
 pub(super) fn confirm(plan: &Plan, source: Source, label: &str) -> Result<()> {
     let index = Index::new(source, label.into(), *plan.archive.limits());
-    let found = Archive::read_as(plan.format, index, Origin::None)?;
-    let (planned, listed) = (plan.archive.entries(), found.entries());
-    let differs = |(planned, listed): &(&Entry, &Entry)| {
-        planned.name != listed.name || planned.size != listed.size || listed.problem().is_some()
-    };
-    let fault = match planned.iter().zip(listed).find(differs) {
-        Some((planned, listed)) => format!(
-            "\"{}\" of {} bytes would read back as \"{}\" of {} bytes",
-            planned.name, planned.size, listed.name, listed.size
-        ),
-        None if planned.len() != listed.len() => {
-            format!("{} entries would read back as {}", planned.len(), listed.len())
+    let (planned, mut count, mut difference) = (plan.archive.entries(), 0, None);
+    let found = Archive::scan_as(plan.format, index, &mut |listed| {
+        let differs = |planned: &&Entry| {
+            planned.name != listed.name || planned.size != listed.size || listed.problem().is_some()
+        };
+        if let Some(planned) = planned.get(count).filter(differs) {
+            difference.get_or_insert_with(|| {
+                format!(
+                    "\"{}\" of {} bytes would read back as \"{}\" of {} bytes",
+                    planned.name, planned.size, listed.name, listed.size
+                )
+            });
         }
-        None => return found.problems().first().cloned().map_or(Ok(()), Err),
+        count += 1;
+    })?;
+    let fault = match difference {
+        Some(difference) => difference,
+        None if planned.len() != count => {
+            format!("{} entries would read back as {count}", planned.len())
+        }
+        None => return found.problems.into_iter().next().map_or(Ok(()), Err),
     };
     Err(Error::refused(format!("nothing was saved, since {fault}"))
         .advise("rename the entry or choose another format"))

@@ -95,3 +95,23 @@ fn seeded_mutations_never_panic_and_errors_name_the_file() {
         }
     }
 }
+
+#[test]
+fn a_scan_finds_what_opening_does_in_a_whole_or_cut_file() {
+    let describe = |entry: &pakkit::Entry| format!("{entry:?} {:?}", entry.problem());
+    for fixture in fixtures::all() {
+        let (_folder, path) = fixture.on_disk();
+        let opener = opener().format(Format::by_id(fixture.format).unwrap());
+        for tenths in 5..=10 {
+            std::fs::write(&path, &fixture.bytes[..fixture.bytes.len() * tenths / 10]).unwrap();
+            let opened = opener.open(&path).map(|archive| {
+                let entries: Vec<_> = archive.entries().iter().map(describe).collect();
+                (entries, archive.problems().to_vec(), archive.warnings().to_vec())
+            });
+            let mut entries = Vec::new();
+            let scanned = opener.scan(&path, |entry| entries.push(describe(entry)));
+            let scanned = scanned.map(|scanned| (entries, scanned.problems, scanned.warnings));
+            assert_eq!(format!("{scanned:?}"), format!("{opened:?}"), "{}", fixture.file_name);
+        }
+    }
+}

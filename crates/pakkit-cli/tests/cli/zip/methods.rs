@@ -187,3 +187,20 @@ fn other_tools_agree_on_every_method() {
         scratch.tool("7z", ["t", &zip]).ok();
     }
 }
+
+#[test]
+fn a_photo_is_deflated_only_if_a_sample_shrinks_or_a_level_is_named() {
+    let photo = |rest: Vec<u8>| [b"\xFF\xD8\xFF".into(), rest].concat();
+    let scratch = Scratch::new();
+    // The sample misses these zeros.
+    scratch.write("in/a.jpg", photo([noise(1, 2000), vec![0; 2000], noise(2, 90_000)].concat()));
+    scratch.write("in/b.jpg", photo(noise(3, 90_000).iter().map(|byte| byte / 2).collect()));
+    scratch.write("in/c.bin", noise(4, 20_011).repeat(60));
+    for (flags, first) in [("", None), ("--level 6", Some("deflate"))] {
+        scratch.run(&format!("create a.zip in --force {flags}")).ok();
+        scratch.run("diff a.zip in").ok();
+        let listing = scratch.run("list a.zip --json").ok().json();
+        let methods = [0, 1, 2].map(|at| listing["entries"][at]["compression"].as_str());
+        assert_eq!(methods, [first, Some("deflate"), Some("deflate")]);
+    }
+}

@@ -2,6 +2,7 @@
 
 use pkit::layout::{self, Contents, Key, LINK_UNIT, Record, SLOT_LEN};
 
+use crate::archive::source::BUFFER;
 use crate::base::{Error, Name, Result};
 
 /// All that the names alone decide, which includes the length.
@@ -33,8 +34,12 @@ impl<'a> Directory<'a> {
         Ok(Self { names, slot_count, len, links })
     }
 
-    /// The directory's bytes, given the contents of the entry at each position.
-    pub fn to_bytes(&self, contents: impl Fn(usize) -> Contents) -> Vec<u8> {
+    /// Hands the directory's bytes to `put` in pieces, given the contents of the entry at each position.
+    pub fn write(
+        &self,
+        contents: impl Fn(usize) -> Contents,
+        mut put: impl FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
         let name = |at: u32| self.names[at as usize].as_bytes();
         let mut filed: Vec<(u32, u32)> = (0..self.names.len() as u32)
             .map(|at| (Key::of(name(at)).slot(self.slot_count), at))
@@ -44,18 +49,25 @@ impl<'a> Directory<'a> {
             a_slot.cmp(&b_slot).then_with(by_key).then_with(|| name(a).cmp(name(b)))
         });
 
-        let mut bytes = vec![0; self.len as usize];
-        let mut children = vec![[0; 2]; self.names.len()];
+        let mut put_if_full = |bytes: &mut Vec<u8>, full: usize| match bytes.len() >= full {
+            true => put(bytes).map(|()| bytes.clear()),
+            false => Ok(()),
+        };
+        let (mut bytes, mut children) = (Vec::new(), vec![[0; 2]; self.names.len()]);
         let mut trees = filed.chunk_by(|a, b| a.0 == b.0).peekable();
-        for (number, slot) in (0..self.slot_count).zip(bytes.as_chunks_mut().0) {
+        for number in 0..self.slot_count {
             let members = trees.next_if(|members| members[0].0 == number).unwrap_or_default();
-            *slot = layout::slot(number, self.plant(members, &mut children));
+            bytes.extend(layout::slot(number, self.plant(members, &mut children)));
+            put_if_full(&mut bytes, BUFFER)?;
         }
         for (at, (name, children)) in self.names.iter().zip(children).enumerate() {
-            let record = Record { contents: contents(at), children, name: name.as_bytes() };
-            record.write(&mut bytes[self.links[at] as usize * LINK_UNIT as usize..]);
+            let (record, start) =
+                (Record { contents: contents(at), children, name: name.as_bytes() }, bytes.len());
+            bytes.resize(start + Record::len_for(name.len()), 0);
+            record.write(&mut bytes[start..]);
+            put_if_full(&mut bytes, BUFFER)?;
         }
-        bytes
+        put_if_full(&mut bytes, 0)
     }
 
     /// Links the sorted members of a slot into a balanced tree, so that even names made to collide

@@ -13,7 +13,7 @@ pub(crate) use read::{Pack, codec_of, to_entry};
 
 use crate::archive::writer::Writer;
 use crate::archive::{
-    Archive, Attribute, Checks, Codec, Handler, Index, Info, Probe, Role, Source,
+    Archive, Attribute, Checks, Codec, Handler, Index, Info, Probe, Role, Source, Visit,
 };
 use crate::base::{Match, Result};
 use crate::codecs::lz4::LZ4;
@@ -70,8 +70,12 @@ impl Handler for Pkit {
         index.attributes.set_integer(&ALIGNMENT, pack.alignment());
         match index.wanted.take() {
             Some(name) => pack.list_one(&name, index),
-            None => pack.list(index),
+            None => pack.list(index, Index::push),
         }
+    }
+
+    fn scan(&self, source: &Source, index: &mut Index, visit: Visit) -> Result<()> {
+        Pack::open(source.clone())?.list(index, |index, entry| index.pass(entry, visit))
     }
 
     fn check(&self, archive: &Archive, checks: &mut Checks) {

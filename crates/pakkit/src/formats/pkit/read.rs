@@ -106,16 +106,17 @@ impl Pack {
     }
 
     /// Lists every entry whose record is sound, and compares the directory's checksum.
-    pub(super) fn list(&self, index: &mut Index) -> Result<()> {
+    pub(super) fn list(&self, index: &mut Index, mut put: impl FnMut(&mut Index, Entry) -> Result<()>) -> Result<()> {
         let Header { entry_count, directory_offset, directory_crc32, .. } = self.header;
         index.expect(entry_count.into())?;
         let (directory, mut first_damage) = (self.directory()?, None);
-        let mut end = directory_offset + directory.len() as u64;
+        let (mut end, mut lost) = (directory_offset + directory.len() as u64, entry_count);
         for (offset, record) in Records::new(&self.header, &directory) {
             match record {
                 Ok(Record { name, contents, .. }) => {
                     end = end.max(contents.offset.saturating_add(contents.stored_size));
-                    index.push(self.entry(name.into(), contents))?
+                    lost -= 1;
+                    put(index, self.entry(name.into(), contents))?
                 }
                 Err(_) => first_damage = first_damage.or(Some(offset)),
             }
@@ -137,7 +138,6 @@ impl Pack {
             end.checked_next_multiple_of(self.alignment().into()).filter(|_| self.start == 0);
         let directory_offset = self.start + directory_offset;
         if let Some(offset) = first_damage {
-            let lost = entry_count as usize - index.entries.len();
             let more = if hides_removals { " and some removals" } else { "" };
             let cause = format!(
                 "the directory is damaged, which hides {lost} of {entry_count} entries{more}"

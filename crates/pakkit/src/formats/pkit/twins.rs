@@ -1,5 +1,7 @@
 //! Finding entries with identical contents: by size, then by checksum, then byte by byte.
 
+use std::sync::Mutex;
+
 use crate::archive::source::BUFFER;
 use crate::archive::{Archive, Buffers, Checksum, Entry, Place};
 use crate::base::{Result, parallel};
@@ -14,22 +16,17 @@ const ROUNDS: usize = 4;
 pub(super) fn find(archive: &Archive, threads: usize) -> Vec<usize> {
     let entries = archive.entries();
     let size = |at: &usize| entries[*at].size;
-    let mut originals: Vec<usize> = (0..entries.len()).collect();
-
-    let mut sizes: Vec<u64> = entries.iter().map(|entry| entry.size).collect();
-    sizes.sort_unstable();
-    let repeated = sizes.chunk_by(u64::eq).filter(|run| run.len() > 1 && run[0] > 0);
-    let repeated: foldhash::HashSet<u64> = repeated.map(|run| run[0]).collect();
-    let candidates: Vec<usize> =
-        (0..entries.len()).filter(|at| repeated.contains(&size(at))).collect();
+    let candidates = with_repeated_sizes(entries);
 
     // An entry that is packed already leads its group, so that an append can leave it in place.
     let mut unsettled = on_threads(threads, &candidates, size, |buffers, &at| {
         let likeness = (size(&at), crc32(archive, &entries[at], buffers)?);
         Some((likeness, packed_at(archive, &entries[at]).is_none(), at))
     });
+    drop(candidates);
     unsettled.sort_unstable();
 
+    let mut originals: Vec<usize> = (0..entries.len()).collect();
     for _ in 0..ROUNDS {
         let groups = unsettled.chunk_by(|a, b| a.0 == b.0);
         let mut pairs: Vec<(usize, usize)> = groups
@@ -56,7 +53,15 @@ pub(super) fn find(archive: &Archive, threads: usize) -> Vec<usize> {
     originals
 }
 
-/// What `work` makes of the items, where it makes anything, in their order.
+fn with_repeated_sizes(entries: &[Entry]) -> Vec<usize> {
+    let mut sizes: Vec<u64> = entries.iter().map(|entry| entry.size).collect();
+    sizes.sort_unstable();
+    let repeated = sizes.chunk_by(u64::eq).filter(|run| run.len() > 1 && run[0] > 0);
+    let repeated: foldhash::HashSet<u64> = repeated.map(|run| run[0]).collect();
+    (0..entries.len()).filter(|at| repeated.contains(&entries[*at].size)).collect()
+}
+
+/// What `work` makes of the items, where it makes anything, in any order.
 fn on_threads<Item: Sync, Out: Send>(
     threads: usize,
     items: &[Item],
@@ -64,10 +69,12 @@ fn on_threads<Item: Sync, Out: Send>(
     work: impl Fn(&mut Buffers, &Item) -> Option<Out> + Sync,
 ) -> Vec<Out> {
     let batches = parallel::batches(items, 4 * BUFFER as u64, size);
-    let results = parallel::map(threads, &batches, |buffers, batch| {
-        batch.iter().filter_map(|item| work(buffers, item)).collect::<Vec<_>>()
+    let results = Mutex::new(Vec::with_capacity(items.len()));
+    parallel::map(threads, &batches, |buffers, batch| {
+        let mut found: Vec<Out> = batch.iter().filter_map(|item| work(buffers, item)).collect();
+        parallel::lock(&results).append(&mut found);
     });
-    results.into_iter().flatten().collect()
+    std::mem::take(&mut *parallel::lock(&results))
 }
 
 fn crc32(archive: &Archive, entry: &Entry, buffers: &mut Buffers) -> Option<u32> {

@@ -5,13 +5,16 @@ use pkit::layout::{Contents, Header, LINK_UNIT, MAX_NAME, REMOVAL, STORED, trail
 use super::directory::Directory;
 use super::{ALIGNMENT, METHODS, Pkit, USUAL_ALIGNMENT, program, removals, twins};
 use crate::archive::writer::{Alphabet, Body, Framing, Outline, Review, Rules, Sink, Writer};
-use crate::archive::{Archive, Attributes, Codec};
+use crate::archive::{Archive, Attributes, Codec, Entry};
 use crate::base::{Error, Name, Remedy, Result};
 use crate::codecs::lz4::LZ4;
 use crate::codecs::zstd::ZSTD;
 
 /// LZ4 comes first: it decodes faster than a disk delivers, and the `pkit` crate reads it unaided.
 static CODECS: [&Codec; 2] = [&LZ4, &ZSTD];
+
+/// Of an empty entry.
+const NO_BODY: u32 = u32::MAX;
 
 impl Writer for Pkit {
     fn rules(&self) -> Rules {
@@ -51,27 +54,23 @@ impl Writer for Pkit {
         sink.align(LINK_UNIT)?;
         let directory_offset = sink.reserve(directory.len)?;
 
-        let (mut unique, mut body_of) = (Vec::new(), vec![None; entries.len()]);
-        let originals = twins::find(archive, sink.threads());
-        for &original in originals.iter().filter(|&&at| entries[at].size > 0) {
-            body_of[original].get_or_insert_with(|| {
-                unique.push(&entries[original]);
-                unique.len() - 1
-            });
-        }
+        let (unique, body_of) = share_bodies(archive, sink.threads());
         let bodies = sink.put_entries(archive, &unique, &Summed { alignment })?;
         if bodies.iter().any(|body| !body.offset.is_multiple_of(alignment.into())) {
             return Err(cannot_append("the entries that stay in place lack this alignment"));
         }
 
-        let bytes = directory.to_bytes(|at| {
-            let Some(&original) = originals.get(at) else {
-                return Contents { method: REMOVAL, ..Contents::default() };
-            };
-            let body = body_of[original].map(|number| &bodies[number]);
-            body.map_or_else(Contents::default, |body| contents(body, start, entries[at].size))
-        });
-        sink.patch(directory_offset, &bytes)?;
+        drop(unique);
+        let contents_of = |at: usize| match body_of.get(at) {
+            Some(&NO_BODY) => Contents::default(),
+            Some(&number) => contents(&bodies[number as usize], start, entries[at].size),
+            None => Contents { method: REMOVAL, ..Contents::default() },
+        };
+        let (mut offset, mut sum) = (directory_offset, crc32fast::Hasher::new());
+        directory.write(contents_of, |bytes| {
+            sum.update(bytes);
+            sink.patch(offset, bytes).map(|()| offset += bytes.len() as u64)
+        })?;
         let header = Header {
             alignment,
             has_removals: !removed.is_empty(),
@@ -79,7 +78,7 @@ impl Writer for Pkit {
             directory_len: directory.len,
             entry_count: entries.len() as u32,
             slot_count: directory.slot_count,
-            directory_crc32: crc32fast::hash(&bytes),
+            directory_crc32: sum.finalize(),
         };
         if start == 0 {
             return sink.put_header(header.to_bytes().into());
@@ -88,6 +87,20 @@ impl Writer for Pkit {
         sink.align(trailer::ALIGNMENT)?;
         sink.put(&trailer::to_bytes(start))
     }
+}
+
+/// The entries whose contents are to be written, and for each entry the number of its own among them.
+fn share_bodies(archive: &Archive, threads: usize) -> (Vec<&Entry>, Vec<u32>) {
+    let (entries, originals) = (archive.entries(), twins::find(archive, threads));
+    let (mut unique, mut body_of) = (Vec::new(), vec![NO_BODY; entries.len()]);
+    for (at, original) in originals.into_iter().enumerate().filter(|(at, _)| entries[*at].size > 0) {
+        if body_of[original] == NO_BODY {
+            body_of[original] = unique.len() as u32;
+            unique.push(&entries[original]);
+        }
+        body_of[at] = body_of[original];
+    }
+    (unique, body_of)
 }
 
 pub(super) fn cannot_append(cause: &str) -> Error {

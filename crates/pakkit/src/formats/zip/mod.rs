@@ -16,7 +16,7 @@ mod write;
 
 use crate::archive::writer::Writer;
 use crate::archive::{
-    Attribute, COMMENT, Domain, Handler, Index, Info, MODE, MTIME, Probe, Role, Source, Winner,
+    Attribute, COMMENT, Domain, Handler, Index, Info, MODE, MTIME, Probe, Role, Source, Visit, Winner,
 };
 use crate::base::{Match, Result};
 use directory::Directory;
@@ -80,7 +80,11 @@ impl Handler for Zip {
     }
 
     fn index(&self, source: &Source, index: &mut Index) -> Result<()> {
-        read::index(source, index)
+        read::index(source, index, Index::push)
+    }
+
+    fn scan(&self, source: &Source, index: &mut Index, visit: Visit) -> Result<()> {
+        read::index(source, index, |index, entry| index.pass(entry, visit))
     }
 
     fn writer(&self) -> Option<&dyn Writer> {

@@ -6,7 +6,7 @@ use super::record::{LOCAL_LEN, Record};
 use crate::archive::{Archive, COMMENT, Entry, Index, Locator, Piece, Source, Stored, Window};
 use crate::base::{Error, Fields, Result};
 
-pub(super) fn index(source: &Source, index: &mut Index) -> Result<()> {
+pub(super) fn index(source: &Source, index: &mut Index, mut put: impl FnMut(&mut Index, Entry) -> Result<()>) -> Result<()> {
     index.locator = Some(Box::new(LocalHeaders));
     let directory = match Directory::find(source) {
         Ok(directory) if directory.shift == 0 || !starts_with_entry(source) => directory,
@@ -15,13 +15,14 @@ pub(super) fn index(source: &Source, index: &mut Index) -> Result<()> {
             return salvage(
                 source,
                 index,
+                put,
                 Error::damaged("the ZIP directory does not describe the whole file").advise(
                     "the file is cut short or joined to another, so copy or download it again",
                 ),
             );
         }
         Err(error) if error.kind() == crate::base::ErrorKind::Damaged => {
-            return salvage(source, index, error);
+            return salvage(source, index, put, error);
         }
         Err(error) => return Err(error),
     };
@@ -31,7 +32,7 @@ pub(super) fn index(source: &Source, index: &mut Index) -> Result<()> {
     let mut start = directory.offset;
     let walked = directory.each_record(source, |record| {
         start = start.min(record.header_offset);
-        index.push(record.to_entry())
+        put(index, record.to_entry())
     });
     match walked {
         Err(error) if error.kind() == crate::base::ErrorKind::Damaged => {
@@ -67,10 +68,10 @@ pub(super) fn starts_with_entry(source: &Source) -> bool {
 }
 
 /// Lists the entries from the front of a file whose directory is unusable because of `cause`.
-fn salvage(source: &Source, index: &mut Index, cause: Error) -> Result<()> {
+fn salvage(source: &Source, index: &mut Index, mut put: impl FnMut(&mut Index, Entry) -> Result<()>, cause: Error) -> Result<()> {
     let (mut at, mut window) = (0, Window::default());
     while let Ok((entry, next)) = local_entry(source, at, &mut window) {
-        index.push(entry)?;
+        put(index, entry)?;
         at = next;
     }
     if at == 0 {

@@ -167,25 +167,29 @@ impl Diff {
         let progress = job.start(new.total_size());
         let batches =
             parallel::batches(&pairing.pairs, 4 * BUFFER as u64, |&(_, at)| new.entries()[at].size);
+        let has_other_attributes = |old_at: usize, new_at: usize| {
+            let (old, new) = (&old.entries()[old_at].attributes, &new.entries()[new_at].attributes);
+            level.is_one_format() && old != new && !differing_keys(old, new).is_empty()
+        };
+        // Nearly all pairs are the same, and nothing is kept of those.
         let verdicts = parallel::map(progress.threads, &batches, |scratch: &mut Scratch, batch| {
             let compare = |&(old_at, new_at): &(usize, usize)| {
-                progress.advance(new.entries()[new_at].size)?;
-                same_contents((old, &old.entries()[old_at]), (new, &new.entries()[new_at]), scratch)
+                let (old_entry, new_entry) = (&old.entries()[old_at], &new.entries()[new_at]);
+                let verdict = progress
+                    .advance(new_entry.size)
+                    .and_then(|()| same_contents((old, old_entry), (new, new_entry), scratch));
+                let is_same = matches!(verdict, Ok(true)) && !has_other_attributes(old_at, new_at);
+                (!is_same).then_some((old_at, new_at, verdict))
             };
-            batch.iter().map(compare).collect::<Vec<_>>()
+            batch.iter().filter_map(compare).collect::<Vec<_>>()
         });
         job.check()?;
-        for (&(old_at, new_at), verdict) in pairing.pairs.iter().zip(verdicts.into_iter().flatten())
-        {
-            let (old_entry, new_entry) = (&old.entries()[old_at], &new.entries()[new_at]);
+        for (old_at, new_at, verdict) in verdicts.into_iter().flatten() {
             let differs = verdict.and_then(|is_same| {
                 Ok(!is_same && !self.compare_inside(level, old_at, new_at, &quiet, budget)?)
             });
             match differs {
-                Ok(false)
-                    if !level.is_one_format()
-                        || differing_keys(&old_entry.attributes, &new_entry.attributes)
-                            .is_empty() => {}
+                Ok(false) if !has_other_attributes(old_at, new_at) => {}
                 Ok(_) => self.changed.push(level.change(Some(old_at), Some(new_at))),
                 Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
                 Err(error) => self.failures.push(error),

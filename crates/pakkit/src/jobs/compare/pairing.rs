@@ -1,11 +1,14 @@
 //! Deciding which entry of one source answers to which entry of another.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::fast::RandomState;
 
 use crate::archive::{Archive, Entry};
 use crate::base::name::without_root;
+
+const NONE: u32 = u32::MAX;
 
 /// Positions in the old source and the new one.
 #[derive(Default)]
@@ -29,35 +32,46 @@ impl Pairing {
             }
             key => key,
         };
-        // Each key's first unpaired position, and for each position the next with its key.
-        let mut waiting: HashMap<_, Option<usize>> = HashMap::with_capacity(old.entries().len());
-        let mut next = vec![None; old.entries().len()];
-        let mut enqueue = |(at, entry)| next[at] = waiting.insert(key(entry), Some(at)).flatten();
+        let (olds, news, hasher) = (old.entries(), new.entries(), RandomState::default());
+        let mask = olds.len().next_power_of_two() - 1;
+        let bucket = |entry: &'a Entry| (hasher.hash_one(key(entry)) as usize & mask) as u32;
+        // Each bucket's first unpaired position, and for each position the next in its bucket.
+        // Hashing comes first, so that the cache misses of linking overlap.
+        let (mut first, mut next) = (vec![NONE; mask + 1], Vec::from_iter(olds.iter().map(bucket)));
+        let enqueue = |(at, link): (usize, &mut u32)| {
+            *link = std::mem::replace(&mut first[*link as usize], at as u32)
+        };
         // The live copies of a repeated name answer to each other, at whichever end they lie.
-        match old.info().winner == new.info().winner
-            || old.entries().iter().any(|entry| entry.group.is_some())
-        {
-            true => old.entries().iter().enumerate().rev().for_each(&mut enqueue),
-            false => old.entries().iter().enumerate().for_each(&mut enqueue),
+        match old.info().winner == new.info().winner || olds.iter().any(|it| it.group.is_some()) {
+            true => next.iter_mut().enumerate().rev().for_each(enqueue),
+            false => next.iter_mut().enumerate().for_each(enqueue),
         }
-        let (mut pairing, mut is_paired) = (Self::default(), vec![false; next.len()]);
-        for (at, entry) in new.entries().iter().enumerate() {
-            if let Some(first) = waiting.get_mut(&key(entry))
-                && let Some(old_at) = *first
-            {
-                (*first, is_paired[old_at]) = (next[old_at], true);
-                pairing.pairs.push((old_at, at));
-            } else {
-                pairing.only_new.push(at);
+        let mut pairing = Self { pairs: Vec::with_capacity(news.len()), ..Self::default() };
+        let mut is_paired = vec![false; olds.len()];
+        for (at, bucket) in Vec::from_iter(news.iter().map(bucket)).into_iter().enumerate() {
+            let (wanted, mut before, mut found) = (key(&news[at]), None, first[bucket as usize]);
+            while found != NONE && key(&olds[found as usize]) != wanted {
+                (before, found) = (Some(found as usize), next[found as usize]);
             }
+            if found == NONE {
+                pairing.only_new.push(at);
+                continue;
+            }
+            let (found, after) = (found as usize, next[found as usize]);
+            *before.map_or(&mut first[bucket as usize], |before| &mut next[before]) = after;
+            is_paired[found] = true;
+            pairing.pairs.push((found, at));
         }
-        pairing.only_old = (0..next.len()).filter(|&at| !is_paired[at]).collect();
+        pairing.only_old = (0..olds.len()).filter(|&at| !is_paired[at]).collect();
         pairing
     }
 
     /// The fewest pairs that must have moved to explain the new order: those outside a longest
     /// run whose old positions rise.
     pub fn out_of_order(&self) -> Vec<(usize, usize)> {
+        if self.pairs.is_sorted() {
+            return Vec::new();
+        }
         // `ends[n]` is the pair that ends the best run of n + 1, and `before` links each run back.
         let (mut ends, mut before): (Vec<usize>, Vec<Option<usize>>) = (Vec::new(), Vec::new());
         for (at, (old, _)) in self.pairs.iter().enumerate() {

@@ -5,8 +5,9 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::hash::BuildHasher;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::archive::Entry;
@@ -22,24 +23,25 @@ const LONGEST_PATH: usize = 900;
 
 /// Hands out a path for each name.
 pub(crate) struct DiskPaths {
-    /// Folded paths in use, each with the last number tried after a clash with it.
-    taken: HashMap<Box<str>, Taken>,
+    /// Digests of the folded paths in use. Should two paths share one, the later merely gets a number.
+    taken: HashSet<u64>,
+    taken_by_folders: HashSet<u64>,
+    /// The last number that was tried after a clash with a path.
+    last_numbers: HashMap<u64, u32>,
+    hasher: foldhash::quality::RandomState,
     /// The path given to each folder, by its spelling in the archive. Each ends with a slash.
     folders: HashMap<Vec<u8>, String>,
     /// Two spellings of a folder would be one folder on some systems.
     pub has_merged_folders: bool,
 }
 
-#[derive(Clone, Copy)]
-struct Taken {
-    is_folder: bool,
-    last_number: u32,
-}
-
 impl DiskPaths {
     pub fn new(expected: usize) -> Self {
         let mut paths = Self {
-            taken: HashMap::with_capacity(expected + 2),
+            taken: HashSet::with_capacity(expected + 2),
+            taken_by_folders: HashSet::new(),
+            last_numbers: HashMap::new(),
+            hasher: Default::default(),
             folders: HashMap::new(),
             has_merged_folders: false,
         };
@@ -95,31 +97,32 @@ impl DiskPaths {
 
     /// Takes `folder` + `step`, or the first numbered variant of it that is free.
     pub fn claim(&mut self, folder: &str, step: &str, is_folder: bool) -> String {
-        use std::collections::hash_map::Entry::{Occupied, Vacant};
         let path = [folder, step].concat();
-        let mut number = match self.taken.entry(fold(&path)) {
-            Vacant(free) => {
-                free.insert(Taken { is_folder, last_number: 1 });
-                return path;
-            }
-            Occupied(taken) if is_folder && taken.get().is_folder => {
-                self.has_merged_folders = true;
-                return path;
-            }
-            Occupied(taken) => taken.get().last_number,
-        };
+        let Err(digest) = self.take(&path, is_folder) else { return path };
+        if is_folder && self.taken_by_folders.contains(&digest) {
+            self.has_merged_folders = true;
+            return path;
+        }
         let (stem, extension) = step
             .split_at(step.rfind('.').filter(|dot| *dot > 0 && !is_folder).unwrap_or(step.len()));
-        let numbered = loop {
-            number += 1;
+        loop {
+            let number = self.last_numbers.entry(digest).or_insert(1);
+            *number += 1;
             let numbered = format!("{folder}{stem}~{number}{extension}");
-            if let Vacant(free) = self.taken.entry(fold(&numbered)) {
-                free.insert(Taken { is_folder, last_number: 1 });
-                break numbered;
+            if self.take(&numbered, is_folder).is_ok() {
+                return numbered;
             }
-        };
-        self.taken.entry(fold(&path)).and_modify(|taken| taken.last_number = number);
-        numbered
+        }
+    }
+
+    /// Fails with the path's digest if it is in use.
+    fn take(&mut self, path: &str, is_folder: bool) -> Result<(), u64> {
+        let digest = self.hasher.hash_one(&*fold(path));
+        if !self.taken.insert(digest) {
+            return Err(digest);
+        }
+        self.taken_by_folders.extend(is_folder.then_some(digest));
+        Ok(())
     }
 }
 
@@ -127,8 +130,10 @@ fn is_separator(byte: u8) -> bool {
     matches!(byte, b'/' | b'\\')
 }
 
-fn fold(path: &str) -> Box<str> {
-    if path.is_ascii() {
+fn fold(path: &str) -> Cow<'_, str> {
+    if path.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+        path.into()
+    } else if path.is_ascii() {
         path.to_ascii_lowercase().into()
     } else {
         path.to_uppercase().to_lowercase().nfd().collect::<String>().into()
