@@ -13,6 +13,7 @@ mod documents;
 mod doom_maps;
 #[cfg(target_os = "linux")]
 mod faults;
+mod game_packs;
 mod games;
 mod maps;
 mod names;

@@ -5,6 +5,8 @@ pub(crate) mod bzip2;
 #[cfg(feature = "id")]
 pub(crate) mod daikatana;
 #[cfg(feature = "codecs")]
+pub(crate) mod dcl;
+#[cfg(feature = "codecs")]
 pub(crate) mod deflate;
 pub(crate) mod lz4;
 #[cfg(feature = "codecs")]
