@@ -23,6 +23,7 @@ const TABLE_HEAD: &str =
 type Group = (&'static str, fn(&mut Bench) -> Result<()>);
 
 const GROUPS: &[Group] = &[
+    ("start", packs::start),
     ("stored", packs::stored),
     ("deflated", packs::deflated),
     ("rebuild", rebuilding::run_all),

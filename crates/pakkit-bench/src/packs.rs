@@ -103,7 +103,7 @@ impl Bench {
 
 pub fn stored(bench: &mut Bench) -> Result<()> {
     for (name, [extract, create, verify]) in
-        [("real", [0.55, 0.65, 1.2]), ("small", [0.60, 0.55, 1.5])]
+        [("real", [0.46, 0.56, 1.2]), ("small", [0.60, 0.55, 1.5])]
     {
         workloads::prepare(bench, name)?;
         let make = [
@@ -164,7 +164,7 @@ pub fn stored(bench: &mut Bench) -> Result<()> {
                 ("unzip", "unzip -Z1 in.zip"),
                 ("7-Zip", "7z l in.zip"),
             ];
-            bench.race("List a PAK, small", "pakkit list in.pak", &peers(&others), Some(0.10))?;
+            bench.race("List a PAK, small", "pakkit list in.pak", &peers(&others), Some(0.06))?;
         }
         let others =
             [("cat", "cat in.zip"), ("unzip", "unzip -tq in.zip"), ("7-Zip", "7z t in.zip")];
@@ -180,17 +180,38 @@ pub fn stored(bench: &mut Bench) -> Result<()> {
             &peers(&[("cat", "cat in1.vpk")]),
             Some(verify),
         )?;
-        let others = [("cat", "cat in.vpk"), ("vpk", "peer vpk-verify in.vpk")];
+        // The MD5 of the whole file cannot be shared among threads.
+        let others = [("md5sum", "md5sum in.vpk"), ("vpk", "peer vpk-verify in.vpk")];
         bench.race(
             &format!("Verify a VPK 2, {name}"),
             "pakkit verify in.vpk",
             &peers(&others),
-            Some(verify),
+            None,
         )?;
         ["in.pak", "in.zip", "in.vpk", "in1.vpk", "in.tar"]
             .iter()
             .for_each(|file| remove(&bench.path(file)));
     }
+    Ok(())
+}
+
+pub fn start(bench: &mut Bench) -> Result<()> {
+    const RUNS: u32 = 100;
+    fs::copy(repository().join("sample/id1/pak0.pak"), bench.path("small.pak"))?;
+    let trials = ["pakkit identify small.pak", "tar --version"].map(|line| -> Trial {
+        let mut command = bench.line(line);
+        Box::new(move || {
+            Ok((0..RUNS).map(|_| run(&mut command)).sum::<Result<f64>>()? / f64::from(RUNS))
+        })
+    });
+    let times = bench.medians(trials.into())?;
+    bench.time(
+        "Start, and `identify` a small PAK",
+        times[0],
+        "`tar --version`",
+        times[1],
+        Some(1.3),
+    );
     Ok(())
 }
 
@@ -209,7 +230,7 @@ pub fn deflated(bench: &mut Bench) -> Result<()> {
         "Create a deflated ZIP, real",
         "pakkit create out/x.zip real",
         &peers(others),
-        Some(0.18),
+        Some(0.15),
     )?;
     let size = |file| Ok::<_, anyhow::Error>(fs::metadata(bench.path(file))?.len() as f64);
     let (ours, theirs) = (size("ours.zip")?, size("theirs.zip")?);

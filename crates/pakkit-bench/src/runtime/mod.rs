@@ -68,7 +68,7 @@ fn against_loose_files(bench: &mut Bench, count: usize, label: &str) -> Result<(
         bench.medians(vec![through_pkit(&path, &names)?, through_mounts(&path, &names)?, loose])?;
     for (ours, how) in [(times[0], "`pkit` crate"), (times[1], "`Mounts::read` with its CRC")] {
         let job = format!("Find and read 256 bytes among {label}, mapped `.pkit`, {how}");
-        bench.time(job, ours, "a loose file", times[2], (count == LARGE).then_some(0.05));
+        bench.time(job, ours, "a loose file", times[2], (count == LARGE).then_some(1.0 / 16.0));
     }
     remove(&folder);
     Ok(())

@@ -93,7 +93,9 @@ impl Lookup {
     ) -> impl Iterator<Item = usize> + 'a {
         let link = |position: u32| (position != NONE).then_some(position as usize);
         std::iter::successors(link(start), move |&at| link(self.previous[at])).filter(move |&at| {
-            self.tags[at] == tag && entries[at].kind != Kind::Folder && same_when_folded(entries[at].name.as_bytes(), name)
+            self.tags[at] == tag
+                && entries[at].kind != Kind::Folder
+                && same_when_folded(entries[at].name.as_bytes(), name)
         })
     }
 

@@ -93,7 +93,8 @@ fn encode_to_the_end(bytes: &[u8], level: u8, out: &mut Vec<u8>) -> io::Result<(
         });
         let start = out.len();
         out.resize(start + compressor.deflate_compress_bound(bytes.len()), 0);
-        let len = compressor.deflate_compress(bytes, &mut out[start..]).map_err(io::Error::other)?;
+        let len =
+            compressor.deflate_compress(bytes, &mut out[start..]).map_err(io::Error::other)?;
         out.truncate(start + len);
         Ok(())
     })

@@ -29,7 +29,11 @@ impl Opener {
     /// assert!(size == 5 && scanned.problems.is_empty());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn scan(&self, address: impl AsRef<Path>, mut visit: impl FnMut(&Entry)) -> Result<Scanned> {
+    pub fn scan(
+        &self,
+        address: impl AsRef<Path>,
+        mut visit: impl FnMut(&Entry),
+    ) -> Result<Scanned> {
         let path = address.as_ref();
         if names_an_entry(path) || path.is_dir() {
             let archive = self.open(path)?;

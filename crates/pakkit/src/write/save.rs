@@ -9,7 +9,7 @@ use super::outside::Outside;
 use crate::archive::parts::find_on_disk;
 use crate::archive::writer::Sink;
 use crate::archive::writer::sink::{Settings, Written};
-use crate::archive::{Archive, Entry, Index, Origin, Place, Source, Stamp, changed_before_save};
+use crate::archive::{Archive, Entry, Index, Place, Source, Stamp, changed_before_save};
 use crate::base::platform::folder_of;
 use crate::base::temporary::{Temporary, uninterrupted};
 use crate::base::{AtPath, Error, ErrorKind, Job, Name, Result, address, platform};

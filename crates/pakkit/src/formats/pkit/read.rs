@@ -106,7 +106,11 @@ impl Pack {
     }
 
     /// Lists every entry whose record is sound, and compares the directory's checksum.
-    pub(super) fn list(&self, index: &mut Index, mut put: impl FnMut(&mut Index, Entry) -> Result<()>) -> Result<()> {
+    pub(super) fn list(
+        &self,
+        index: &mut Index,
+        mut put: impl FnMut(&mut Index, Entry) -> Result<()>,
+    ) -> Result<()> {
         let Header { entry_count, directory_offset, directory_crc32, .. } = self.header;
         index.expect(entry_count.into())?;
         let (directory, mut first_damage) = (self.directory()?, None);

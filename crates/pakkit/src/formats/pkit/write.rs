@@ -93,7 +93,8 @@ impl Writer for Pkit {
 fn share_bodies(archive: &Archive, threads: usize) -> (Vec<&Entry>, Vec<u32>) {
     let (entries, originals) = (archive.entries(), twins::find(archive, threads));
     let (mut unique, mut body_of) = (Vec::new(), vec![NO_BODY; entries.len()]);
-    for (at, original) in originals.into_iter().enumerate().filter(|(at, _)| entries[*at].size > 0) {
+    for (at, original) in originals.into_iter().enumerate().filter(|(at, _)| entries[*at].size > 0)
+    {
         if body_of[original] == NO_BODY {
             body_of[original] = unique.len() as u32;
             unique.push(&entries[original]);

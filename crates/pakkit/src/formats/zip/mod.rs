@@ -16,7 +16,8 @@ mod write;
 
 use crate::archive::writer::Writer;
 use crate::archive::{
-    Attribute, COMMENT, Domain, Handler, Index, Info, MODE, MTIME, Probe, Role, Source, Visit, Winner,
+    Attribute, COMMENT, Domain, Handler, Index, Info, MODE, MTIME, Probe, Role, Source, Visit,
+    Winner,
 };
 use crate::base::{Match, Result};
 use directory::Directory;

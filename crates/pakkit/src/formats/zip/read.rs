@@ -6,7 +6,11 @@ use super::record::{LOCAL_LEN, Record};
 use crate::archive::{Archive, COMMENT, Entry, Index, Locator, Piece, Source, Stored, Window};
 use crate::base::{Error, Fields, Result};
 
-pub(super) fn index(source: &Source, index: &mut Index, mut put: impl FnMut(&mut Index, Entry) -> Result<()>) -> Result<()> {
+pub(super) fn index(
+    source: &Source,
+    index: &mut Index,
+    mut put: impl FnMut(&mut Index, Entry) -> Result<()>,
+) -> Result<()> {
     index.locator = Some(Box::new(LocalHeaders));
     let directory = match Directory::find(source) {
         Ok(directory) if directory.shift == 0 || !starts_with_entry(source) => directory,
@@ -68,7 +72,12 @@ pub(super) fn starts_with_entry(source: &Source) -> bool {
 }
 
 /// Lists the entries from the front of a file whose directory is unusable because of `cause`.
-fn salvage(source: &Source, index: &mut Index, mut put: impl FnMut(&mut Index, Entry) -> Result<()>, cause: Error) -> Result<()> {
+fn salvage(
+    source: &Source,
+    index: &mut Index,
+    mut put: impl FnMut(&mut Index, Entry) -> Result<()>,
+    cause: Error,
+) -> Result<()> {
     let (mut at, mut window) = (0, Window::default());
     while let Ok((entry, next)) = local_entry(source, at, &mut window) {
         put(index, entry)?;
