@@ -6,7 +6,7 @@ use super::methods::{samples, text};
 use super::{HAS_DESCRIPTOR, IS_UTF8, Member, field, unicode_path, unix_time, zip_of};
 use crate::support::Scratch;
 
-fn any_member(number: usize, random: &mut Rng) -> Member {
+fn any_member(number: usize, may_stream: bool, random: &mut Rng) -> Member {
     let name = |stem: &[u8]| [format!("{number}-").as_bytes(), stem].concat();
     let mut member = match random.u8(..7) {
         0 => Member::new(name(b"m\x81ller"), "in a DOS code page"),
@@ -36,17 +36,16 @@ fn any_member(number: usize, random: &mut Rng) -> Member {
         member.comment = "примечание".into();
         member.flags |= if member.name.is_ascii() { IS_UTF8 } else { 0 };
     }
-    // Debian's `unzip` misjudges the length of a descriptor that follows a Unicode Path field.
-    if random.u8(..4) == 0 && !member.name.ends_with(b"\xAC") {
+    if random.u8(..4) == 0 && may_stream {
         member.flags |= HAS_DESCRIPTOR;
     }
     member
 }
 
 /// Makes `old.zip` and its edit `new.zip`, and returns the members that were left alone.
-fn edited(seed: u64) -> (Scratch, Vec<Member>) {
+fn edited(seed: u64, may_stream: bool) -> (Scratch, Vec<Member>) {
     let (scratch, random) = (Scratch::new(), &mut Rng::with_seed(seed));
-    let others: Vec<Member> = (0..8).map(|number| any_member(number, random)).collect();
+    let others: Vec<Member> = (0..8).map(|number| any_member(number, may_stream, random)).collect();
     let mut members = others.clone();
     members.insert(random.usize(..=8), Member::new("chosen", "old"));
     scratch.write("old.zip", zip_of(&members)).write("new.zip", zip_of(&members));
@@ -59,7 +58,7 @@ fn edited(seed: u64) -> (Scratch, Vec<Member>) {
 #[test]
 fn an_edit_keeps_every_field_of_the_other_entries() {
     for seed in 0..24 {
-        let (scratch, others) = edited(seed);
+        let (scratch, others) = edited(seed, true);
         let zip = scratch.read("new.zip");
         let find = |part: Vec<u8>| zip.windows(part.len()).position(|window| window == part);
         for other in others {
@@ -75,7 +74,8 @@ fn an_edit_keeps_every_field_of_the_other_entries() {
 #[ignore = "needs unzip"]
 fn unzip_finds_the_other_entries_the_same_after_an_edit() {
     for seed in 100..112 {
-        let (scratch, _) = edited(seed);
+        // After a Unicode Path field, Debian's `unzip` misjudges the length of a data descriptor.
+        let (scratch, _) = edited(seed, false);
         let unpacked = |zip: &str| {
             let script = "export LC_ALL=C.UTF-8 TZ=Asia/Tokyo; unzip -q $0.zip -d $0 || [ $? = 1 ]
                 cd $0; rm -f chose* file; find * -printf '%p %y %m %T@ %s\\n'; find -type f -exec cksum {} +";
