@@ -121,7 +121,7 @@ impl Create {
             }
             Status::Done => Ok(Some(positions)),
             _ => Err(format!(
-                "{}: nothing was written; mend the names above",
+                "{}: nothing was written; mend the names above, which count from inside {label}",
                 output::shown(&self.archive)
             )
             .into()),

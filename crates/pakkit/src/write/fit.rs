@@ -201,6 +201,12 @@ impl Review {
             && matches!(bytes.last(), Some(b'/' | b'\\'))
         {
             self.violation(name, format!("{title} takes an empty entry whose name ends in a slash for a folder; rename it"));
+        } else if info.has_folders
+            && is_new
+            && entry.kind == Kind::File
+            && let Some(oddity) = oddity_of_path(bytes)
+        {
+            self.warning(name, format!("{oddity}, so a game is unlikely to find the entry"));
         }
         match rules.alphabet {
             Alphabet::Utf8 if name.as_str().is_none() => {
@@ -251,6 +257,17 @@ impl Review {
                 );
             }
         }
+    }
+}
+
+fn oddity_of_path(path: &[u8]) -> Option<&'static str> {
+    match path {
+        [] => Some("the name is empty"),
+        [.., b'/'] => Some("the name ends in a slash"),
+        _ if !path.array_windows().any(|pair| matches!(pair, b".." | b"//")) => None,
+        _ if path.split(|byte| *byte == b'/').any(|step| step == b"..") => Some("the name has a .. step"),
+        // A scheme, as in res://, has two slashes of its own.
+        _ => path.array_windows().any(|three| matches!(three, [first, b'/', b'/'] if *first != b':')).then_some("the name has two slashes in a row"),
     }
 }
 
