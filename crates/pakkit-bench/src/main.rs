@@ -2,6 +2,7 @@
 
 mod bench;
 mod chart;
+mod game_packs;
 mod packs;
 mod rebuilding;
 mod runtime;
@@ -22,9 +23,11 @@ const TABLE_HEAD: &str =
 type Group = (&'static str, fn(&mut Bench) -> Result<()>);
 
 const GROUPS: &[Group] = &[
+    ("start", packs::start),
     ("stored", packs::stored),
     ("deflated", packs::deflated),
     ("rebuild", rebuilding::run_all),
+    ("game-packs", game_packs::extract),
     ("append", packs::append),
     ("runtime", runtime::run),
     ("conflicts", tools::conflicts),

@@ -13,7 +13,9 @@ mod documents;
 mod doom_maps;
 #[cfg(target_os = "linux")]
 mod faults;
+mod game_packs;
 mod games;
+mod maps;
 mod names;
 mod peers;
 mod pkit;
@@ -23,5 +25,7 @@ mod recursive;
 mod saving;
 mod starbound;
 mod status;
+mod tar;
 mod trdos;
 mod vpk;
+mod zip;

@@ -1,10 +1,18 @@
 //! Compression methods, apart from the formats that use them.
 
+#[cfg(feature = "codecs")]
+pub(crate) mod bzip2;
 #[cfg(feature = "id")]
 pub(crate) mod daikatana;
 #[cfg(feature = "codecs")]
+pub(crate) mod dcl;
+#[cfg(feature = "codecs")]
 pub(crate) mod deflate;
 pub(crate) mod lz4;
+#[cfg(feature = "codecs")]
+pub(crate) mod lzma;
+#[cfg(feature = "codecs")]
+pub(crate) mod members;
 #[cfg(feature = "codecs")]
 pub(crate) mod retro;
 #[cfg(feature = "starbound")]

@@ -1,10 +1,15 @@
-//! tar: ustar, GNU and pax. It is read through gzip and zstd too.
+//! tar: ustar, GNU and pax. It is read through gzip, zstd, xz, LZMA and bzip2 too.
 //!
 //! Each entry is a 512-byte header and its data, padded to 512 bytes; two blocks of zeros end the
 //! file. What does not fit a header goes into an extension entry before it. There is no directory,
 //! so the headers are read once on opening. A compressed tar is first decoded to a temporary file.
 
+mod original;
+mod pax;
 mod read;
+mod sparse;
+mod walk;
+mod wrapper;
 mod write;
 
 use std::io::Read;
@@ -13,15 +18,14 @@ use ::tar::Header;
 
 use crate::archive::writer::Writer;
 use crate::archive::{
-    Attribute, Codec, Handler, Index, Info, Kind, LINK, MODE, MTIME, Probe, Role, Source, Winner,
+    Attribute, Handler, Index, Info, Kind, LINK, MODE, MTIME, Probe, Role, Source, Winner,
 };
 use crate::base::{Match, Result};
-use crate::codecs::deflate::GZIP;
-use crate::codecs::zstd::ZSTD;
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&Tar];
 
 const BLOCK: u64 = 512;
+const LONGEST_EXTENSION: u64 = 16 << 20;
 
 static UID: Attribute = Attribute::integer("tar.uid", 0, i64::MAX).role(Role::Incidental);
 static GID: Attribute = Attribute::integer("tar.gid", 0, i64::MAX).role(Role::Incidental);
@@ -32,7 +36,8 @@ static TYPE: Attribute = Attribute::integer("tar.type", 0, 255).tied_to_contents
 /// A device's major number times 2^32, plus its minor number.
 static DEVICE: Attribute = Attribute::integer("tar.device", 0, i64::MAX).tied_to_contents();
 /// The pax records that have no attribute of their own, such as extended attributes.
-static PAX: Attribute = Attribute::text("tar.pax", 1 << 20).role(Role::Incidental);
+static PAX: Attribute =
+    Attribute::text("tar.pax", 2 * LONGEST_EXTENSION as usize).role(Role::Incidental);
 
 static INFO: Info = Info {
     id: "tar",
@@ -48,14 +53,6 @@ struct Tar;
 
 fn usual_mode(kind: Kind) -> u32 {
     if kind == Kind::Folder { 0o755 } else { 0o644 }
-}
-
-fn wrapper(head: &[u8]) -> Option<&'static Codec> {
-    match head {
-        [0x1F, 0x8B, 8, ..] => Some(&GZIP),
-        [0x28, 0xB5, 0x2F, 0xFD, ..] => Some(&ZSTD),
-        _ => None,
-    }
 }
 
 /// Whether a block's checksum matches. Old tars summed its bytes as signed.
@@ -88,14 +85,13 @@ impl Handler for Tar {
                 Match::likely("it begins with an old tar header")
             };
         }
-        if let Some(codec) = wrapper(first) {
+        if let Some(codec) = wrapper::codec(first) {
             let mut block = [0; BLOCK as usize];
-            codec
-                .decoder(probe.source.slice(0, probe.len().min(1 << 20)).ok()?.input())
-                .ok()?
-                .read_exact(&mut block)
-                .ok()?;
-            return is_header(&block)
+            let start = probe.source.slice(0, probe.len().min(2 << 20)).ok()?;
+            codec.decoder(start.input()).ok()?.read_exact(&mut block).ok()?;
+            let name = probe.file_name.to_ascii_lowercase();
+            let is_named_so = name.contains(".tar.") || name.ends_with(".tgz");
+            return (is_header(&block) || (is_named_so && block == [0; _]))
                 .then(|| Match::certain(format!("it is a tar compressed with {}", codec.id)))?;
         }
         if has_signature
@@ -116,16 +112,9 @@ impl Handler for Tar {
 
     fn index(&self, source: &Source, index: &mut Index) -> Result<()> {
         let head = source.read("the header", 0, source.len().min(BLOCK))?;
-        if let Some(codec) = wrapper(&head).filter(|_| !is_header(&head)) {
-            let (decoded, failure) = Source::spool(codec.decoder(source.input())?, &index.limits)?;
-            failure.into_iter().for_each(|failure| index.report(codec.blame(failure)));
-            index.source = decoded;
-            index.read_only = Some(format!(
-                "pakkit reads a tar compressed with {} but does not write one",
-                codec.id
-            ));
-        }
-        read::index(index)
+        let codec = wrapper::codec(&head).filter(|_| !is_header(&head));
+        let is_whole = codec.map_or(Ok(false), |codec| wrapper::unwrap(codec, index))?;
+        read::index(index, is_whole, source.len())
     }
 
     fn writer(&self) -> Option<&dyn Writer> {

@@ -9,6 +9,9 @@
 //!
 //! Images often stop after the last sector in use, and tools disagree about the counters, so the
 //! catalogue alone is trusted.
+//!
+//! The tracks of a one-sided disk follow each other in Fuse's images. Unreal Speccy's always have
+//! room for two sides, so there every other track belongs to the disk.
 
 use std::ops::Range;
 
@@ -18,6 +21,9 @@ use crate::archive::Source;
 use crate::base::{Error, Remedy, Result};
 
 pub const SECTORS_PER_TRACK: usize = 16;
+const TRACK: usize = SECTORS_PER_TRACK * SECTOR;
+/// How far past its last cylinder a drive can step.
+const MOST_EXTRA_CYLINDERS: usize = 6;
 pub const SLOT_LEN: usize = 16;
 /// The catalogue and the sector that describes the disk.
 pub const SYSTEM_LEN: usize = 9 * SECTOR;
@@ -43,24 +49,39 @@ pub struct Geometry {
     /// Cylinders by sides.
     pub name: &'static str,
     pub code: u8,
-    tracks: usize,
+    pub cylinders: usize,
+    pub sides: usize,
+    /// Beyond those that the name and the code state.
+    pub extra_cylinders: usize,
 }
 
 impl Geometry {
-    pub const USUAL: Self = Self { name: "80x2", code: 0x16, tracks: 160 };
+    pub const USUAL: Self = Self::new("80x2", 0x16, 80, 2);
     pub const ALL: [Self; 4] = [
         Self::USUAL,
-        Self { name: "40x2", code: 0x17, tracks: 80 },
-        Self { name: "80x1", code: 0x18, tracks: 80 },
-        Self { name: "40x1", code: 0x19, tracks: 40 },
+        Self::new("40x2", 0x17, 40, 2),
+        Self::new("80x1", 0x18, 80, 1),
+        Self::new("40x1", 0x19, 40, 1),
     ];
+
+    const fn new(name: &'static str, code: u8, cylinders: usize, sides: usize) -> Self {
+        Self { name, code, cylinders, sides, extra_cylinders: 0 }
+    }
 
     pub fn by_code(code: u8) -> Option<Self> {
         Self::ALL.into_iter().find(|geometry| geometry.code == code)
     }
 
-    pub const fn sectors(self) -> usize {
-        self.tracks * SECTORS_PER_TRACK
+    pub fn sectors(self) -> usize {
+        ((self.cylinders + self.extra_cylinders) * self.cylinder_sectors()).min(MAX_LEN / SECTOR)
+    }
+
+    fn cylinder_sectors(self) -> usize {
+        self.sides * SECTORS_PER_TRACK
+    }
+
+    fn most_sectors(self) -> usize {
+        Self { extra_cylinders: MOST_EXTRA_CYLINDERS, ..self }.sectors()
     }
 }
 
@@ -92,6 +113,8 @@ pub struct Disk {
     /// At least `SYSTEM_LEN` bytes.
     pub image: Vec<u8>,
     pub slots: Vec<Slot>,
+    /// For a one-sided disk in a two-sided image: the tracks that are no part of it.
+    pub other_side: Option<Vec<u8>>,
 }
 
 impl Disk {
@@ -100,7 +123,27 @@ impl Disk {
             return Err(Error::damaged(format!("a TR-DOS disk has {MAX_LEN} bytes at most"))
                 .suggest(Remedy::Action("identify"), "{} says what the file is"));
         }
-        source.read("the catalogue", 0, source.len().max(SYSTEM_LEN as u64)).map(Self::of)
+        let disk =
+            Self::of(source.read("the catalogue", 0, source.len().max(SYSTEM_LEN as u64))?);
+        if !disk.has_unused_side() {
+            return Ok(disk);
+        }
+        let side =
+            |side| disk.image.chunks(TRACK).skip(side).step_by(2).flatten().copied().collect();
+        Ok(Self { other_side: Some(side(1)), ..Self::of(side(0)) })
+    }
+
+    /// No field says so. The signs are the image's length, blank tracks in turn, and data where
+    /// the files would have ended if their tracks followed each other.
+    fn has_unused_side(&self) -> bool {
+        let (geometry, end) = (self.stated_geometry(), self.end_of_files());
+        if geometry.sides == 2 || end > geometry.most_sectors() {
+            return false;
+        }
+        let is_long = self.image.len() / SECTOR > geometry.most_sectors();
+        let has_blank_side = self.image.chunks(TRACK).skip(1).step_by(2).all(is_blank);
+        let has_late_data = !is_blank(self.image.get(end * SECTOR..).unwrap_or_default());
+        [is_long, has_blank_side, has_late_data].into_iter().filter(|sign| *sign).count() >= 2
     }
 
     pub fn of(image: Vec<u8>) -> Self {
@@ -109,14 +152,28 @@ impl Disk {
             lines.take_while(|line| line[0] != END_MARK).map(|&[record @ .., sector, track]| {
                 Slot { record: Record::from_bytes(record), sector, track }
             });
-        Self { slots: slots.collect(), image }
+        Self { slots: slots.collect(), image, other_side: None }
     }
 
-    pub fn geometry(&self) -> Geometry {
+    fn stated_geometry(&self) -> Geometry {
         Geometry::by_code(self.image[GEOMETRY]).unwrap_or(Geometry::USUAL)
     }
 
-    /// In sectors. Some drives reach a few cylinders more than the geometry says.
+    /// Most drives reach a few cylinders more than the code can state. The image's length tells
+    /// of them or, if the image is short, the counters do.
+    pub fn geometry(&self) -> Geometry {
+        let stated = self.stated_geometry();
+        let per_cylinder = stated.cylinder_sectors();
+        let free = u16::from_le_bytes([self.image[FREE_SECTORS], self.image[FREE_SECTORS + 1]]);
+        let counted = Some(self.stated_first_free() + usize::from(free))
+            .filter(|total| total.is_multiple_of(per_cylinder) && *total <= stated.most_sectors());
+        let present = self.image.len() / SECTOR;
+        let in_use = self.end_of_files().min(present).next_multiple_of(per_cylinder);
+        let cylinders = present.max(in_use).max(counted.unwrap_or(0)) / per_cylinder;
+        Geometry { extra_cylinders: cylinders.saturating_sub(stated.cylinders), ..stated }
+    }
+
+    /// In sectors.
     pub fn capacity(&self) -> usize {
         self.geometry().sectors().max(self.image.len() / SECTOR)
     }
@@ -136,9 +193,8 @@ impl Disk {
         self.end_of_files().max(stated.unwrap_or(0))
     }
 
-    /// The sectors that hold data although no file has them. Formatting leaves one byte repeated.
+    /// The sectors that hold data although no file has them.
     pub fn stray_sectors(&self) -> Vec<usize> {
-        let is_filler = |bytes: &[u8]| bytes.iter().all(|byte| *byte == bytes[0]);
         let is_stray = |&(number, bytes): &(usize, &[u8])| {
             // Some tools keep a folder tree in the unused start of the disk's own sector.
             let bytes = if (number + 1) * SECTOR == SYSTEM_LEN {
@@ -146,9 +202,20 @@ impl Disk {
             } else {
                 bytes
             };
-            !is_filler(bytes) && self.slots.iter().all(|slot| !slot.sectors().contains(&number))
+            !is_blank(bytes) && self.slots.iter().all(|slot| !slot.sectors().contains(&number))
         };
         let sectors = self.image.chunks(SECTOR).enumerate().skip(SYSTEM_LEN / SECTOR - 1);
         sectors.filter(is_stray).map(|(number, _)| number).collect()
     }
+}
+
+/// Formatting leaves one byte repeated in each sector.
+pub fn is_blank(sectors: &[u8]) -> bool {
+    sectors.chunks(SECTOR).all(|sector| sector.iter().all(|byte| *byte == sector[0]))
+}
+
+/// The two-sided image of a one-sided disk.
+pub fn interleave(disk: &[u8], mut other_side: Vec<u8>) -> Vec<u8> {
+    other_side.resize(disk.len(), 0);
+    disk.chunks(TRACK).zip(other_side.chunks(TRACK)).flat_map(|(a, b)| [a, b].concat()).collect()
 }

@@ -124,7 +124,7 @@ pub fn put_file_hashes(header: &Header, sink: &mut Sink) -> Result<()> {
 pub fn check(archive: &Archive, checks: &mut Checks) -> Result<()> {
     let source = &archive.index().source;
     let header = Header::read(source)?;
-    if header.version == 1 {
+    if header.version < 2 {
         return Ok(());
     }
     source.require("the last section", 0, header.signature.end)?;

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use super::tree;
 use crate::archive::Source;
 use crate::base::{Error, Fields, PutFields, Remedy, Result};
 
 pub const MAGIC: [u8; 4] = 0x55AA_1234_u32.to_le_bytes();
 const RESPAWN_VERSION: u32 = 0x0003_0002;
 
-/// Version 1 has only the tree; its other sections are empty here.
+/// Versions 0 and 1 have only the tree; their other sections are empty here.
 pub struct Header {
     pub version: u32,
     pub tree: Range<u64>,
@@ -30,11 +31,18 @@ impl Header {
     }
 
     pub fn len(version: u32) -> u64 {
-        if version == 1 { 12 } else { 28 }
+        match version {
+            0 => 0,
+            1 => 12,
+            _ => 28,
+        }
     }
 
     pub fn read(source: &Source) -> Result<Self> {
-        let bytes = source.read("the header", 0, source.len().min(Self::len(2)))?;
+        let bytes = source.read("the header", 0, source.len().min(4096))?;
+        if !bytes.starts_with(&MAGIC) && (tree::begins(&bytes) || bytes == [0]) {
+            return Ok(Self::new(0, [tree::measure(source)?, 0, 0, 0, 0]));
+        }
         let mut fields = Fields::new(&bytes, 0);
         if fields.array()? != MAGIC {
             return Err(Error::damaged("the file does not begin with VPK's signature")
@@ -50,7 +58,7 @@ impl Header {
             }
             _ => {
                 return Err(Error::unsupported(format!("this VPK has version {version}"))
-                    .advise("pakkit reads versions 1 and 2"));
+                    .advise("pakkit reads versions 1 and 2, and those without a header"));
             }
         };
         let mut lengths = [0; 5];
@@ -65,9 +73,10 @@ impl Header {
             [&self.tree, &self.data, &self.chunk_hashes, &self.file_hashes, &self.signature];
         let mut bytes = Vec::from(MAGIC);
         bytes.put_u32(self.version)?;
-        for section in &sections[..if self.version == 1 { 1 } else { 5 }] {
+        for section in sections {
             bytes.put_u32(section.end - section.start)?;
         }
+        bytes.truncate(Self::len(self.version) as usize);
         Ok(bytes)
     }
 
