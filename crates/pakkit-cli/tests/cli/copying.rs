@@ -196,7 +196,9 @@ fn a_starbound_paks_metadata_is_a_file_to_cat_and_diff() {
 #[test]
 fn a_new_name_that_is_no_usual_path_is_warned_of() {
     let scratch = Scratch::new();
-    for (name, oddity) in [("dir/", "ends in a slash"), ("../up", ".. step"), ("x//y", "two slashes")] {
+    for (name, oddity) in
+        [("dir/", "ends in a slash"), ("../up", ".. step"), ("x//y", "two slashes")]
+    {
         scratch.write("mod/a..b", "a").run("create x.pak mod --force").ok();
         scratch.run(&format!("rename x.pak a..b {name}")).ok().says(oddity);
     }

@@ -193,7 +193,9 @@ impl From<io::Error> for Error {
             Io::StorageFull | Io::QuotaExceeded => io.advise("free some space and try again"),
             Io::FileTooLarge => io.advise("raise the file size limit or write to another disk"),
             Io::PermissionDenied => io.advise("check the permissions of the file and its folder"),
-            Io::NotADirectory => io.advise("a file is where the path needs a folder; choose another path"),
+            Io::NotADirectory => {
+                io.advise("a file is where the path needs a folder; choose another path")
+            }
             Io::AlreadyExists => io.advise("move it away or choose another path"),
             Io::ReadOnlyFilesystem => io.advise("write to another disk"),
             _ => io,

@@ -265,9 +265,14 @@ fn oddity_of_path(path: &[u8]) -> Option<&'static str> {
         [] => Some("the name is empty"),
         [.., b'/'] => Some("the name ends in a slash"),
         _ if !path.array_windows().any(|pair| matches!(pair, b".." | b"//")) => None,
-        _ if path.split(|byte| *byte == b'/').any(|step| step == b"..") => Some("the name has a .. step"),
+        _ if path.split(|byte| *byte == b'/').any(|step| step == b"..") => {
+            Some("the name has a .. step")
+        }
         // A scheme, as in res://, has two slashes of its own.
-        _ => path.array_windows().any(|three| matches!(three, [first, b'/', b'/'] if *first != b':')).then_some("the name has two slashes in a row"),
+        _ => path
+            .array_windows()
+            .any(|three| matches!(three, [first, b'/', b'/'] if *first != b':'))
+            .then_some("the name has two slashes in a row"),
     }
 }
 
