@@ -7,6 +7,8 @@ mod choice;
 mod digests;
 #[cfg(feature = "codecs")]
 mod dos_time;
+#[cfg(feature = "codecs")]
+mod name_list;
 pub(crate) mod pkit;
 #[cfg(feature = "codecs")]
 mod records;

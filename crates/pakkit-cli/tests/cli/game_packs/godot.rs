@@ -1,5 +1,5 @@
 use super::{damage, sample_files, sorted_table, with_sample_files};
-use crate::support::{Scratch, corpus, sha256};
+use crate::support::{Run, Scratch, corpus, sha256};
 
 #[test]
 fn the_engine_version_settles_the_layout_and_the_names() {
@@ -54,21 +54,44 @@ fn a_program_that_was_extended_is_read_through_its_section() {
 
 #[test]
 #[ignore = "needs Debian's godot3-server"]
-fn godot_loads_what_we_write() {
+fn godot_loads_our_pack_and_a_patch_that_changes_and_removes_files() {
     let scratch = with_sample_files();
-    scratch.run("create x.pck in --set godot.version=3").ok();
+    scratch.write("in/gone", "old").write("in/a.txt", "old");
+    scratch.run("create old.pck in --set godot.version=3").ok();
+    scratch.run("convert old.pck new.pck").ok();
+    scratch.run("remove new.pck gone").ok();
+    scratch.write("in/a.txt", "hello").run("add new.pck in/a.txt").ok();
+    scratch.run("diff old.pck new.pck --patch patch.pck").says("godot.removes");
     let mut script = String::from(
-        "extends SceneTree\nfunc _init():\n\tProjectSettings.load_resource_pack(\"x.pck\")\n",
+        r#"extends SceneTree
+func _init():
+	ProjectSettings.load_resource_pack("old.pck")
+	print("before ", File.new().open("res://gone", File.READ) == OK)
+	ProjectSettings.load_resource_pack("patch.pck")
+	print("after ", File.new().open("res://gone", File.READ) == OK)
+"#,
     );
-    sample_files()
-        .keys()
-        .for_each(|name| script += &format!("\tprint(File.new().get_sha256(\"res://{name}\"))\n"));
+    for name in sample_files().keys() {
+        script += &format!("\tprint(File.new().get_sha256(\"res://{name}\"))\n");
+    }
     scratch.write("project.godot", "").write("ask.gd", script + "\tquit()\n");
     let mut godot = scratch.command("godot3-server");
-    let run = crate::support::Run::of(
-        godot.env("HOME", scratch.path("")).args(["--path", ".", "-s", "ask.gd"]),
-    );
+    let run = Run::of(godot.env("HOME", scratch.path("")).args(["--path", ".", "-s", "ask.gd"]));
+    let run = run.prints("before True").prints("after False");
     sample_files().values().fold(run, |run, contents| run.prints(&sha256(contents)));
+}
+
+#[test]
+fn a_patch_removes_files_only_for_the_engines_that_can() {
+    for (version, names) in [("4.3", &[][..]), ("4.4", &["a.txt"])] {
+        let scratch = with_sample_files();
+        scratch.run(&format!("create old.pck in --set godot.version={version}")).ok();
+        scratch.write("new.pck", scratch.read("old.pck")).run("remove new.pck a.txt").ok();
+        let notice =
+            if names.is_empty() { "the old copy will still load" } else { "godot.removes" };
+        scratch.run("diff old.pck new.pck --patch patch.pck").says(notice);
+        assert_eq!(scratch.names("patch.pck"), names);
+    }
 }
 
 #[test]

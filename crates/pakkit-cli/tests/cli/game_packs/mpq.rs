@@ -133,6 +133,13 @@ fn entries_without_names_are_decrypted_and_survive_an_edit() {
     assert_eq!(sums("x.mpq"), sums("in"));
     scratch.run("cat x.mpq a.txt").ok().prints("hello");
 
+    scratch.write("y.mpq", scratch.read("x.mpq"));
+    scratch.write(
+        "y.mpq.names",
+        "a.txt\r\nempty\r\n\r\nmaps\\text.txt \r\nmaps/deep/noise.bin\r\nother",
+    );
+    assert_eq!(sorted_table(&scratch, "y.mpq"), sorted_table(&scratch, "in"));
+
     scratch.write("a.txt", "other").run("add x.mpq a.txt").ok().says("replaced by the file");
     let expected = [b"other".to_vec(), sample_files()["maps/text.txt"].clone()];
     assert!(smpq_reads(&scratch, "x.mpq", &["a.txt", "maps/text.txt"]) == expected);
@@ -205,4 +212,27 @@ fn an_mpq_is_found_after_other_data_unless_that_is_an_archive() {
     assert_eq!(scratch.table("x.bin"), scratch.table("x.mpq"));
     scratch.write("outer/x.mpq", scratch.read("x.mpq")).run("create y.bin outer --format tar").ok();
     assert_eq!(scratch.names("y.bin"), ["x.mpq"]);
+}
+
+#[test]
+fn the_list_of_names_comes_out_when_it_is_asked_for() {
+    let scratch = with_sample_files();
+    scratch.run("create x.mpq in").ok();
+    scratch.run("cat x.mpq (listfile)").ok().prints("maps\\text.txt\r\n");
+}
+
+#[test]
+#[ignore = "needs smpq"]
+fn a_patch_marks_a_removed_file_as_stormlib_does() {
+    let scratch = with_sample_files();
+    scratch.run("create old.mpq in").ok();
+    scratch.write("new.mpq", scratch.read("old.mpq")).run("remove new.mpq a.txt").ok();
+    scratch.run("diff old.mpq new.mpq --patch patch.mpq").says("mpq.deletes");
+    let listing = scratch.tool("smpq", ["-l", "-n", "old.mpq", "-p", "patch.mpq"]).ok().text();
+    let line = listing.lines().find(|line| line.ends_with("a.txt")).unwrap();
+    assert_eq!(line.split_whitespace().next(), Some("0"));
+    scratch.write("a.txt", "").tool("smpq", ["-c", "-M", "1", "-D", "theirs.mpq", "a.txt"]).ok();
+    for patch in ["patch.mpq", "theirs.mpq"] {
+        scratch.run(&format!("list --long {patch}")).ok().prints("mpq.deletes=1");
+    }
 }

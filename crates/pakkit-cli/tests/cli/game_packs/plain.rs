@@ -1,6 +1,6 @@
 //! The formats that only lay contents side by side.
 
-use super::{sample_files, with_sample_files};
+use super::{damage, sample_files, with_sample_files};
 use crate::support::{Scratch, corpus};
 
 #[test]
@@ -153,5 +153,21 @@ fn a_stale_checksum_of_the_whole_file_is_replaced_only_with_consent() {
         scratch.write(pack, bytes).run(&format!("remove {pack} empty")).exits(2).says("would hide");
         scratch.run(&format!("remove {pack} empty --lossy")).ok();
         scratch.run(&format!("verify {pack}")).ok();
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_list_beside_a_mix_names_its_entries_however_it_was_saved() {
+    let text = "\u{FEFF}noise.bin\r\n\r\nother.shp\r\nlevel1.txt\n readme.txt";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for file in ["mix/ccmix-td.mix", "mix/ccmix-ts.mix"] {
+        let scratch = Scratch::new();
+        let names = scratch.write("x.mix", std::fs::read(corpus(file)).unwrap()).names("x.mix");
+        damage(&scratch, "x.mix", b"XCC by");
+        assert_ne!(scratch.names("x.mix"), names);
+        for list in [&text.as_bytes()[3..], text.as_bytes(), &utf16] {
+            assert_eq!(scratch.write("X.MIX.names", list).names("x.mix"), names);
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::{Review, Sink};
-use crate::archive::{Archive, Attributes, Codec, Entry, Format, Origin};
+use crate::archive::{Archive, Attribute, Attributes, Codec, Entry, Format, Origin};
 use crate::base::{Limits, Name, Result};
 
 /// What a new file is to hold, while its format may still rearrange it.
@@ -76,6 +76,8 @@ pub(crate) struct Rules {
     pub can_split: bool,
     /// Notes in a patch's attributes the names that it removes from what it is loaded over.
     pub note_removals: Option<fn(&mut Attributes, Vec<Name>)>,
+    /// The other way to say so: this attribute is 1 on an empty entry of that name.
+    pub removal_mark: Option<&'static Attribute>,
 }
 
 impl Rules {
@@ -96,6 +98,7 @@ impl Rules {
         can_append: false,
         can_split: false,
         note_removals: None,
+        removal_mark: None,
     };
 
     /// PAK and the WADs: a 12-byte header that points at the directory, and signed offsets.

@@ -44,9 +44,10 @@ const IS_REMOVAL: u32 = 2;
 const IS_DELTA: u32 = 4;
 
 /// The engine that the pack is for, such as `4.3.0`.
-static VERSION: Attribute = Attribute::text("godot.version", 32);
+static VERSION: Attribute = Attribute::text("godot.version", 32).role(Role::Incidental);
 /// The layout, where it is not that engine's own.
-static FORMAT: Attribute = Attribute::integer("godot.format", 0, LATEST_FORMAT as i64);
+static FORMAT: Attribute =
+    Attribute::integer("godot.format", 0, LATEST_FORMAT as i64).role(Role::Incidental);
 /// Names are stored with `res://`, although that engine does without.
 static NAMES: Attribute =
     Attribute::new("godot.names", Domain::OneOf(&["res"])).role(Role::Incidental);
@@ -191,7 +192,9 @@ impl Handler for Godot {
             table.push(contents);
             index.push(spelling(has_scheme(index)).list(entry))
         })?;
-        index.end = Some(past_padding(source, end.max(records.offset), ALIGNMENT));
+        // What follows the pack in a program belongs to the program.
+        let end = if start > 0 { source.len() } else { end.max(records.offset) };
+        index.end = Some(past_padding(source, end, ALIGNMENT));
         index.locator = Some(Box::new(Table(table)));
         Ok(())
     }

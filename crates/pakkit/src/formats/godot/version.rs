@@ -38,6 +38,11 @@ impl Version {
         self.0 < [4, 4, 0] || attributes.bytes(&NAMES) == Some(b"res")
     }
 
+    /// The first two layouts say so with an offset of zero, and 4.4 brought a flag.
+    pub fn can_remove(self, attributes: &Attributes) -> bool {
+        self.format(attributes) != 2 || self.0 >= [4, 4, 0]
+    }
+
     /// Sets the version, and the format if that does not follow from it.
     pub fn describe(self, format: u32, attributes: &mut Attributes) {
         attributes.set_text(&VERSION, self.to_string().as_bytes());

@@ -5,14 +5,19 @@ use md5::Md5;
 use super::{
     ALIGNMENT, Godot, HAS_RELATIVE_BASE, IS_REMOVAL, REMOVES, SIGNATURE, VERSION, Version, spelling,
 };
-use crate::archive::writer::{Alphabet, Outline, Review, Rules, Sink, Unframed, Writer};
+use crate::archive::writer::{Alphabet, Outline, Review, Rules, Severity, Sink, Unframed, Writer};
 use crate::archive::{Archive, Entry, Kind};
 use crate::base::{Error, Name, PutFields, Result};
 use crate::formats::digests::{digest_of, sum_bodies};
 
 impl Writer for Godot {
     fn rules(&self) -> Rules {
-        Rules { alphabet: Alphabet::Utf8, keeps_special_entries: true, ..Rules::OPEN }
+        Rules {
+            alphabet: Alphabet::Utf8,
+            keeps_special_entries: true,
+            removal_mark: Some(&REMOVES),
+            ..Rules::OPEN
+        }
     }
 
     fn prepare(&self, outline: &mut Outline, review: &mut Review) {
@@ -27,10 +32,16 @@ impl Writer for Godot {
         };
         version.describe(version.format(&outline.attributes), &mut outline.attributes);
         spelling(version.has_scheme(&outline.attributes)).prepare(outline);
+        let can_remove = version.can_remove(&outline.attributes);
         outline.entries.retain_mut(|entry| {
             let removes = entry.attributes.integer(&REMOVES).is_some();
             if removes && entry.size > 0 {
                 review.violation(&entry.name, "an entry that removes a file must be empty");
+            } else if removes && !can_remove {
+                let severity = if entry.established { Severity::Loss } else { Severity::Warning };
+                let cause = "a pack for Godot 4.0 to 4.3 cannot remove a file, so the old copy will still load";
+                review.note(severity, Some(&entry.name), cause.into());
+                return false;
             } else if removes {
                 entry.kind = Kind::Special;
             } else if entry.kind == Kind::Special {

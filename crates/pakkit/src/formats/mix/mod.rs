@@ -16,6 +16,7 @@ mod names;
 use sha1::Sha1;
 
 use super::digests::{confirm, digest_of};
+use super::name_list;
 use crate::archive::{Archive, Checks, Entry, Handler, Index, Info, Probe, Source, Window};
 use crate::base::{Fields, Match, Result};
 
@@ -129,7 +130,7 @@ impl Handler for Mix {
     fn index(&self, source: &Source, index: &mut Index) -> Result<()> {
         let records = header_of(source)?.records(source)?;
         index.expect(records.len() as u64)?;
-        let names = names::by_id(&records, source);
+        let names = names::by_id(&records, source, &name_list::beside(index));
         records.iter().try_for_each(|Record { id, offset, size }| {
             let name = names.get(id).cloned().unwrap_or_else(|| format!("{id:08x}").into());
             index.push(Entry::plain(name, *offset, *size))

@@ -1,6 +1,6 @@
 //! The ids of names, and the list of names that XCC Mixer and its followers store.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::Record;
 use crate::archive::Source;
@@ -29,16 +29,24 @@ fn padded_crc32(name: &[u8]) -> u32 {
     crc32fast::hash(&padded)
 }
 
-/// Nothing but the list's own id says which of the two functions the file uses.
-pub(super) fn by_id(records: &[Record], source: &Source) -> HashMap<u32, Name> {
+/// The names that are in the archive's own list, or in the lines of `beside`. Nothing says which
+/// of the two functions the file uses, so it is the one that explains more ids.
+pub(super) fn by_id(records: &[Record], source: &Source, beside: &[u8]) -> HashMap<u32, Name> {
+    let ids: HashSet<u32> = records.iter().map(|record| record.id).collect();
     let names_by = |id_of: fn(&[u8]) -> u32| {
-        let own = id_of(LIST);
-        let record = records.iter().find(|record| record.id == own)?;
-        let list = source.read("the names", record.offset, record.size.min(LONGEST_LIST)).ok()?;
-        let names = list.get(LIST_HEADER_LEN..).filter(|_| list.starts_with(b"XCC by"))?;
-        let names = names.split(|byte| *byte == 0).filter(|name| !name.is_empty());
-        let names = [LIST].into_iter().chain(names.take(1 << 17));
-        Some(names.map(|name| (id_of(name), name.into())).collect())
+        let own = own_list(records, id_of(LIST), source).unwrap_or_default();
+        let lines = beside.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
+        // Of two names with one id, the later is kept.
+        let names = lines.chain(own.split(|byte| *byte == 0)).chain([LIST]);
+        let names = names.filter(|name| !name.is_empty()).map(|name| (id_of(name), name));
+        names.filter(|(id, _)| ids.contains(id)).map(|(id, name)| (id, name.into())).collect()
     };
-    names_by(rotated_sum).or_else(|| names_by(padded_crc32)).unwrap_or_default()
+    std::cmp::max_by_key(names_by(rotated_sum), names_by(padded_crc32), HashMap::len)
+}
+
+/// The names in the list with this id, each with its NUL.
+fn own_list(records: &[Record], id: u32, source: &Source) -> Option<Vec<u8>> {
+    let record = records.iter().find(|record| record.id == id)?;
+    let list = source.read("the names", record.offset, record.size.min(LONGEST_LIST)).ok()?;
+    list.get(LIST_HEADER_LEN..).filter(|_| list.starts_with(b"XCC by")).map(Vec::from)
 }

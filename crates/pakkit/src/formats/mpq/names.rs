@@ -48,7 +48,7 @@ impl Hashing {
 pub(super) fn find(
     hashing: Hashing,
     wanted: impl Iterator<Item = u64>,
-    lists: [&[u8]; 2],
+    lists: [&[u8]; 3],
 ) -> HashMap<u64, Option<&[u8]>> {
     let mut names: HashMap<u64, Option<&[u8]>> = wanted.map(|print| (print, None)).collect();
     let lists = lists.into_iter().chain([WELL_KNOWN]);

@@ -21,6 +21,7 @@ use crate::archive::{
 };
 use crate::base::{Error, Fields, Result, parallel};
 use crate::formats::digests::{confirm, digest_of};
+use crate::formats::name_list;
 use crate::formats::spelling::BACKSLASHES;
 
 /// A slot's block, where the search for a name ends, and where it goes on.
@@ -65,10 +66,13 @@ pub(super) fn index(source: &Source, index: &mut Index) -> Result<()> {
         Blocks { header, list: Vec::with_capacity(slots.len()), unreadable: Vec::new() };
     index.end = Some(blocks.end(&slots, &table).min(source.len()));
 
+    // The name that the caller asks for brings out its entry, even if no list has it.
+    let wanted = (BACKSLASHES.usual)(index.wanted.as_deref().unwrap_or_default());
     let mut own_file = |name: &[u8]| {
         let print = hashing.fingerprint(name);
-        let found: Vec<Slot> = slots.extract_if(.., |slot| slot.fingerprint == print).collect();
-        let block = Block { name_key: Some(key_of(name)), ..table[found.first()?.block as usize] };
+        let block = table[slots.iter().find(|slot| slot.fingerprint == print)?.block as usize];
+        slots.retain(|slot| slot.fingerprint != print || wanted.as_bytes() == name);
+        let block = Block { name_key: Some(key_of(name)), ..block };
         let outcome = blocks.read_whole(source, block);
         let note = |error: Error| {
             index.warnings.push(format!("{} cannot be read: {error}", name.escape_ascii()));
@@ -85,10 +89,9 @@ pub(super) fn index(source: &Source, index: &mut Index) -> Result<()> {
     let (kinds, times) = details.flatten().unwrap_or_default();
     index.attributes.set_integer(&DETAILS, kinds);
 
-    // The name that the caller asks for unlocks its entry, even if the list lacks it.
-    let wanted = (BACKSLASHES.usual)(index.wanted.as_deref().unwrap_or_default());
     let prints = slots.iter().map(|slot| slot.fingerprint);
-    let lists = [listfile.as_deref().unwrap_or_default(), wanted.as_bytes()];
+    let beside = (BACKSLASHES.usual)(&name_list::beside(index));
+    let lists = [listfile.as_deref().unwrap_or_default(), beside.as_bytes(), wanted.as_bytes()];
     let names = names::find(hashing, prints, lists);
     if hashing != Hashing::Classic && names.values().any(Option::is_none) {
         index.read_only =

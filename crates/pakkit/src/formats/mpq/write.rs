@@ -31,6 +31,7 @@ impl Writer for Mpq {
             max_entries: MOST_SLOTS as u64 - 3,
             max_entry_size: u32::MAX.into(),
             codecs: &CODECS,
+            removal_mark: Some(&DELETES),
             ..Rules::OPEN
         }
     }

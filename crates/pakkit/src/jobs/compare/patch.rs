@@ -4,13 +4,14 @@ use foldhash::HashSet;
 
 use super::Diff;
 use crate::archive::lookup::Likeness;
-use crate::archive::{Format, Kind};
+use crate::archive::writer::Rules;
+use crate::archive::{Entry, Format, Kind};
 use crate::base::Name;
 use crate::write::Draft;
 
 impl Diff {
-    /// A draft of what is new or changed. A `.pkit` also removes what is gone. For other formats the
-    /// plan warns of each removal.
+    /// A draft of what is new or changed. It also removes what is gone, if the format can. If not,
+    /// the plan warns of each removal.
     ///
     /// A nested archive goes in whole. So does a Doom map, and a sprite or flat keeps its markers.
     pub fn patch(&self, format: Format) -> Draft {
@@ -45,19 +46,29 @@ impl Diff {
     }
 
     fn remove_through<'a>(&self, patch: &mut Draft, names: impl Iterator<Item = &'a Name>) {
-        let writer = patch.format.writer().ok();
-        let Some(note_removals) = writer.and_then(|writer| writer.rules().note_removals) else {
+        let rules = patch.format.writer().map_or(Rules::OPEN, |writer| writer.rules());
+        if rules.note_removals.is_none() && rules.removal_mark.is_none() {
             let cause = "this was removed, but a patch cannot remove anything";
             let warning = format!("{cause}; the old copy will still load");
             return names.for_each(|name| patch.review.warning(name, &warning));
-        };
+        }
         // One copy of a repeated name may have gone while another stays.
         let is_gone = |name: &&Name| {
             let left = self.new.find(name).map(|at| self.new.entries()[at].name.as_bytes());
             left.is_none_or(|left| Likeness::of(left, name.as_bytes()) == Likeness::OtherCase)
         };
         let names: Vec<Name> = names.filter(is_gone).cloned().collect();
-        if !names.is_empty() {
+        if let Some(mark) = rules.removal_mark {
+            for name in names {
+                patch.review.warning(
+                    &name,
+                    format!("this was removed, which the patch says with {}", mark.key),
+                );
+                let mut entry = Entry::bare(name, Kind::Special);
+                entry.attributes.set_integer(mark, 1);
+                patch.entries.push(entry);
+            }
+        } else if let Some(note_removals) = rules.note_removals.filter(|_| !names.is_empty()) {
             let warning =
                 "the patch removes files, so a game needs pakkit 0.1.1 or later to load it";
             patch.review.warning(None, warning);
