@@ -36,3 +36,16 @@ fn a_file_cannot_have_the_name_of_a_folder() {
     scratch.write("in/a/b", "1").write("in/c", "2").run("create x.asar in").ok();
     scratch.run("rename x.asar c a/b/c").exits(2).says("a file and a folder");
 }
+
+#[test]
+fn a_header_that_would_fill_the_memory_is_refused_unparsed() {
+    let json = format!(r#"{{"files":{}"#, "{".repeat(2_999_999));
+    let lens = [4, json.len() + 8, json.len() + 4, json.len()];
+    let head = lens.map(|len| (len as u32).to_le_bytes()).concat();
+    let scratch = Scratch::new();
+    scratch
+        .write("x.asar", [head, json.into()].concat())
+        .run("list x.asar")
+        .exits(2)
+        .says("400 MiB");
+}

@@ -17,7 +17,7 @@ use crate::archive::{
     Archive, Attribute, Check, Checksum, Domain, Entry, Handler, Index, Info, Kind, LINK, Locator,
     MODE, Piece, Place, Probe, Source, Stored, Value, Window,
 };
-use crate::base::{Error, Fields, Match, Name, Result};
+use crate::base::{Error, ErrorKind, Fields, Match, Name, Result};
 use integrity::Integrity;
 use node::Node;
 
@@ -25,6 +25,8 @@ pub(super) const FORMATS: &[&dyn Handler] = &[&Asar];
 
 const PREAMBLE_LEN: u64 = 16;
 const LONGEST_JSON: u64 = 128 << 20;
+/// What a header may take once it is parsed. One of real files reaches the other limit first.
+const LARGEST_TREE: u64 = 400 << 20;
 const EXECUTABLE: i64 = 0o755;
 
 /// The node of an entry that lies beside the archive.
@@ -55,6 +57,23 @@ fn damaged(cause: String) -> Error {
     Error::damaged(cause).advise("the file is damaged, so copy or download it again")
 }
 
+fn read_tree(source: &Source, len: u64) -> Result<Node> {
+    let past_limit = |cause: &str| {
+        Error::new(ErrorKind::Limit, cause).advise("unpack the archive with @electron/asar")
+    };
+    if len > LONGEST_JSON {
+        return Err(past_limit("the header takes over 128 MiB"));
+    }
+    let json = source.read("the header", PREAMBLE_LEN, len)?;
+    let count = |mark: u8| json.iter().filter(|byte| **byte == mark).count() as u64;
+    // Any brace may be a node, and any comma a string.
+    if 160 * count(b'{') + 56 * count(b',') > LARGEST_TREE {
+        return Err(past_limit("the header's tree would take over 400 MiB"));
+    }
+    serde_json::from_slice(&json)
+        .map_err(|error| damaged(format!("the header is not a tree of files ({error})")))
+}
+
 impl Handler for Asar {
     fn info(&self) -> &Info {
         &INFO
@@ -70,13 +89,7 @@ impl Handler for Asar {
     fn index(&self, source: &Source, index: &mut Index) -> Result<()> {
         let (start, json_len) = preamble(&source.read("the header", 0, PREAMBLE_LEN)?)?;
         source.require("the header", 0, start)?;
-        if json_len > LONGEST_JSON {
-            return Err(Error::new(crate::base::ErrorKind::Limit, "the header takes over 128 MiB")
-                .advise("unpack the archive with @electron/asar"));
-        }
-        let root: Node =
-            serde_json::from_slice(&source.read("the header", PREAMBLE_LEN, json_len)?)
-                .map_err(|error| damaged(format!("the header is not a tree of files ({error})")))?;
+        let root = read_tree(source, json_len)?;
         let children = root.files.ok_or_else(|| damaged("the header has no files".into()))?;
         let folder = format!("{}.unpacked/", index.file_name());
         let table = Table { files: Vec::new(), folder };
@@ -175,7 +188,7 @@ impl Walk<'_> {
 
 struct Table {
     /// An unpacked file has no offset.
-    files: Vec<(Option<u64>, Option<Integrity>)>,
+    files: Vec<(Option<u64>, Option<Box<Integrity>>)>,
     folder: String,
 }
 
@@ -203,6 +216,6 @@ impl Locator for Table {
     }
 
     fn check(&self, key: u64) -> Option<Box<dyn Check>> {
-        self.files[key as usize].1.as_ref().map(Integrity::check)
+        self.files[key as usize].1.as_deref().map(Integrity::check)
     }
 }

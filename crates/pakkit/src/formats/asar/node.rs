@@ -23,7 +23,7 @@ pub(super) struct Node {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub link: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub integrity: Option<Integrity>,
+    pub integrity: Option<Box<Integrity>>,
     #[serde(skip_serializing_if = "Not::not")]
     pub executable: bool,
 }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::node::{Children, Node};
-use super::{Asar, EXECUTABLE, Integrity, UNPACKED};
+use super::{Asar, EXECUTABLE, Integrity, LONGEST_JSON, UNPACKED};
 use crate::archive::writer::{Alphabet, Outline, Review, Rules, Sink, Unframed, Writer};
 use crate::archive::{Archive, Attribute, Entry, Kind, LINK, MODE, Place};
 use crate::base::{Error, PutFields, Result};
@@ -11,6 +11,9 @@ use crate::formats::digests::sum_bodies;
 
 /// The JSON parser goes 128 levels deep, and a folder takes two.
 const DEEPEST: usize = 60;
+
+/// The most JSON for a file of one block, without its name.
+const NODE_LEN: u64 = 272;
 
 impl Writer for Asar {
     fn rules(&self) -> Rules {
@@ -28,6 +31,14 @@ impl Writer for Asar {
     fn prepare(&self, outline: &mut Outline, review: &mut Review) {
         let original = outline.original.as_ref();
         outline.entries.retain_mut(|entry| prepare_entry(entry, original, review));
+        let json_len =
+            |entry: &Entry| NODE_LEN + steps(entry).last().map_or(0, |own| own.len() as u64);
+        if outline.entries.iter().map(json_len).sum::<u64>() > LONGEST_JSON {
+            review.violation(
+                None,
+                "the header would take over 128 MiB; split the files between two archives",
+            );
+        }
         let positions = tree_positions(&outline.entries, review);
         let files = positions.iter().zip(&outline.entries);
         if !files.filter(|(_, entry)| entry.kind != Kind::Folder).map(|(at, _)| at).is_sorted() {
@@ -143,7 +154,7 @@ fn header(archive: &Archive, mut sums: impl Iterator<Item = Integrity>) -> Resul
             }
             _ => {
                 (node.size, node.offset) = (Some(entry.size), Some(format!("{offset}")));
-                node.integrity = sums.next();
+                node.integrity = sums.next().map(Box::new);
                 node.executable = entry.attributes.integer(&MODE).is_some();
                 offset += entry.size;
             }

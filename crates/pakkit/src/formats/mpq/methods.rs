@@ -39,6 +39,13 @@ pub(super) fn require_room(size: u64) -> Result<()> {
         .advise("unpack the entry with smpq"))
 }
 
+/// A sector may be too large for the memory that is left, which must not end the program.
+pub(super) fn append(out: &mut Vec<u8>, sector: &[u8]) -> Result<()> {
+    out.try_reserve(sector.len()).map_err(|_| io::Error::from(io::ErrorKind::OutOfMemory))?;
+    out.extend_from_slice(sector);
+    Ok(())
+}
+
 /// Whether the sector holds sound that will not come back as it went in.
 pub(super) fn is_lossy(sector: &[u8]) -> bool {
     sector.first().is_some_and(|methods| methods & (MONO | STEREO) != 0)
@@ -64,7 +71,9 @@ pub(super) fn decode_with(methods: u8, data: &[u8], size: u64, out: &mut Vec<u8>
             out.resize(start + size as usize, 0);
             decode(data, &mut out[start..])
         }
-        _ => decode_in_turn(methods, data, size as usize).map(|bytes| out.extend(bytes)),
+        _ => {
+            decode_in_turn(methods, data, size as usize).and_then(|bytes| Ok(append(out, &bytes)?))
+        }
     };
     let is_whole = |()| match (out.len() - start) as u64 == size {
         true => Ok(()),

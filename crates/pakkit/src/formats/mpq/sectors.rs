@@ -175,7 +175,8 @@ impl Sectors {
         };
         methods::require_room(size)?;
         self.stored.clear();
-        self.stored.extend(self.window.read(&self.source, offset, len.min(size) as usize)?);
+        let bytes = self.window.read(&self.source, offset, len.min(size) as usize)?;
+        methods::append(&mut self.stored, bytes)?;
         if let Some(key) = self.key {
             decrypt(&mut self.stored, key.wrapping_add(number as u32));
         }
@@ -202,7 +203,7 @@ impl Sectors {
         let size = self.size_of(number);
         self.stored(number)?;
         if self.stored.len() as u64 == size {
-            out.extend(&self.stored);
+            methods::append(out, &self.stored)?;
         } else if self.block.has(IS_COMPRESSED) {
             self.is_lossy |= methods::is_lossy(&self.stored);
             methods::decode(&self.stored, size, out)?;

@@ -208,7 +208,14 @@ impl Writer for Rpa {
         Rules { alphabet: Alphabet::Utf8, allows_repeats: false, ..Rules::OPEN }
     }
 
-    fn prepare(&self, outline: &mut Outline, _: &mut Review) {
+    fn prepare(&self, outline: &mut Outline, review: &mut Review) {
+        let record_len = |entry: &Entry| pickle::RECORD_LEN + entry.name.len() as u64;
+        if outline.entries.iter().map(record_len).sum::<u64>() > LONGEST_INDEX {
+            review.violation(
+                None,
+                "the index would take over 64 MiB; split the files between two archives",
+            );
+        }
         let version = outline.attributes.integer(&VERSION).unwrap_or(3);
         outline.attributes.set_integer(&VERSION, version);
     }

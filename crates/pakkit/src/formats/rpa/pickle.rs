@@ -42,7 +42,7 @@ const STACK_GLOBAL: u8 = 0x93;
 const MEMOIZE: u8 = 0x94;
 const FRAME: u8 = 0x95;
 
-/// About twelve go to an entry. This keeps the values within some 600 MB.
+/// About twelve go to an entry. This keeps the values within some 800 MB.
 const MOST_OPCODES: usize = 12_000_000;
 
 pub(super) enum Value<'a> {
@@ -213,6 +213,10 @@ fn line<'a>(fields: &mut Fields<'a>) -> Result<&'a [u8]> {
     let len = fields.rest().iter().position(|byte| *byte == b'\n').ok_or_else(malformed)?;
     fields.bytes(len + 1).map(|line| &line[..len])
 }
+
+/// More than `index` takes for an entry beside its name, and so much that an index of the greatest
+/// length has no more opcodes than are read.
+pub(super) const RECORD_LEN: u64 = 36;
 
 /// A dictionary from each name to a list of one pair, as every version of Ren'Py reads it.
 pub(super) fn index<'a>(records: impl Iterator<Item = (&'a [u8], [u64; 2])>) -> Result<Vec<u8>> {
