@@ -293,7 +293,9 @@ pub(super) fn confirm(plan: &Plan, source: Source, label: &str) -> Result<()> {
     let keeps_names = plan.format.writer()?.rules().keeps_names;
     let found = Archive::scan_as(plan.format, index, &mut |listed| {
         let differs = |planned: &&Entry| {
-            (keeps_names && planned.name != listed.name) || planned.size != listed.size || listed.problem().is_some()
+            (keeps_names && planned.name != listed.name)
+                || planned.size != listed.size
+                || listed.problem().is_some()
         };
         if let Some(planned) = planned.get(count).filter(differs) {
             difference.get_or_insert_with(|| {

@@ -8,8 +8,9 @@ const DIRECTORY: usize = 0x16600;
 /// Enough for several sectors of directory, with sizes around a sector's 254 bytes.
 fn with_programs(large: usize) -> Scratch {
     let sizes = [1, 253, 254, 255, 508].into_iter().cycle().take(20).chain([large]);
-    let file =
-        |(size, at): (usize, usize)| (format!("FILE {at}.{}", ["prg", "seq"][at % 2]), noise(at as u64, size));
+    let file = |(size, at): (usize, usize)| {
+        (format!("FILE {at}.{}", ["prg", "seq"][at % 2]), noise(at as u64, size))
+    };
     with_files(&sizes.zip(0..).map(file).collect::<BTreeMap<_, _>>())
 }
 
