@@ -171,3 +171,16 @@ fn a_list_beside_a_mix_names_its_entries_however_it_was_saved() {
         }
     }
 }
+
+#[test]
+fn a_compressed_entry_of_a_pbo_is_compared_with_its_sum() {
+    let words =
+        |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
+    // Two literals, and a copy of eight bytes from two back.
+    let packed = b"\x03ab\x02\x05";
+    let pieces: [&[u8]; 5] = [b"a\0srpC", &words(&[10, 0, 0, 9]), &[0; 21], packed, &words(&[975])];
+    let scratch = Scratch::new();
+    scratch.write("x.pbo", pieces.concat()).run("cat x.pbo a").ok().prints("ababababab");
+    damage(&scratch, "x.pbo", b"ab");
+    assert_eq!(scratch.run("cat x.pbo a").exits(2).says("checksum").stdout, b"");
+}

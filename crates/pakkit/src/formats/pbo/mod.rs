@@ -260,6 +260,6 @@ impl Locator for Layout {
     }
 
     fn decoder(&self, key: u64, _: usize, stored: &Source) -> Option<Result<Decoder>> {
-        Some(Ok(lzss::decoder(stored.input(), self.packed[key as usize].1)))
+        Some(lzss::decoder(stored, self.packed[key as usize].1))
     }
 }
