@@ -52,7 +52,7 @@ impl Engine {
             [engine] => return Ok(engine),
             [] => Error::refused("nothing here shows which engine this is for").suggest(
                 Remedy::Use("engine"),
-                &format!("{{}} with one of {}", ids(Self::all(), ", ")),
+                &format!("{{}} with one of {}{}", ids(Self::all(), ", "), hint_at_base(path)),
             ),
             _ => Error::refused(format!("this could be for {}", ids(fitting, " or ")))
                 .suggest(Remedy::Setting("engine"), "choose with {}"),
@@ -106,6 +106,15 @@ impl Setting {
     pub fn engines(&self) -> impl Iterator<Item = Engine> {
         Engine::all().filter(|engine| engine.settings().iter().any(|own| own.id == self.id))
     }
+}
+
+/// Names the folder that looks like the base of a standalone game.
+fn hint_at_base(path: &Path) -> String {
+    let is_pack = |file: &Location| ENGINES.iter().any(|rules| rules.profile.is_pack(file));
+    let mut folders = Location::root(path).children().into_iter();
+    let base = folders.find(|folder| folder.children().iter().any(is_pack));
+    let hint = |base: Location| format!(", and {} {}", Remedy::Setting("base"), base.source);
+    base.map(hint).map(|hint| hint + " if that is the base game's folder").unwrap_or_default()
 }
 
 fn ids(engines: impl IntoIterator<Item = Engine>, separator: &str) -> String {

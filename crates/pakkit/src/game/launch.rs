@@ -41,7 +41,27 @@ impl Launch {
         self.engine
     }
 
-    /// Loads a mod after those so far: a folder in the game's, or for Doom a file.
+    /// The mods, in load order.
+    pub fn mods(&self) -> &[PathBuf] {
+        &self.settings.mods
+    }
+
+    /// The base folder, if one was named.
+    pub fn base_folder(&self) -> Option<&Path> {
+        self.settings.base.as_deref()
+    }
+
+    /// The system that the answers are for.
+    pub fn target_host(&self) -> Host {
+        self.settings.host
+    }
+
+    /// Each setting that is applied, by its id, with its value. That of a switch is empty.
+    pub fn values(&self) -> impl Iterator<Item = (&'static str, &OsStr)> {
+        self.settings.values.iter().map(|(id, value)| (*id, value.as_os_str()))
+    }
+
+    /// Loads a mod after those so far: a folder in the game's, or for Doom and Godot a file.
     pub fn with_mod(mut self, name: impl Into<PathBuf>) -> Self {
         self.settings.mods.push(name.into());
         self
@@ -68,7 +88,7 @@ impl Launch {
         let engines: Vec<&str> = setting.engines().map(Engine::id).collect();
         let is_set = |id: &&str| self.settings.values.iter().any(|(own, _)| own == id);
         let (cause, advice) = if !engines.contains(&self.engine.id()) {
-            let (engines, own) = (engines.join(" and "), self.engine.id());
+            let (engines, own) = (engines.join(", "), self.engine.id());
             (format!("{name} is for {engines}, not for {own}"), "leave it out")
         } else if let Some(opposite) = setting.opposite.filter(is_set) {
             (format!("{name} cannot be used with {}", Remedy::Setting(opposite)), "leave one out")

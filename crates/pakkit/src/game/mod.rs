@@ -46,5 +46,8 @@ mod reports;
 pub use engine::Engine;
 pub use launch::Launch;
 pub use loaded::Game;
-pub use reports::{Candidate, Conflicts, Lint, Loaded, Order, Override, Resolution, Skipped, lint};
-pub use search::{Finding, Host, Level, Rule, Setting};
+pub use reports::{
+    Candidate, Conflicts, Lint, Loaded, Order, Overlap, Override, PatchStep, Patched, Resolution,
+    Skipped, lint,
+};
+pub use search::{Change, Finding, Host, Level, Rule, Setting};

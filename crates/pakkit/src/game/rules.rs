@@ -1,7 +1,9 @@
 //! What an engine's module provides. Shared code does everything else.
 
 use super::checks::{Check, Obstacle};
-use super::search::{CopyId, Finding, Location, Matches, Profile, Rule, Settings, Stack, Survey};
+use super::search::{
+    CopyId, Finding, Location, Matches, Outcome, PatchedFile, Profile, Rule, Settings, Stack, Survey,
+};
 use crate::archive::{Archive, Index, Origin};
 use crate::base::Result;
 
@@ -17,6 +19,7 @@ pub(crate) struct Rules {
     /// Applies the rules that depend on what is in the packs.
     pub settle: fn(&mut Stack),
     pub namespace: Namespace,
+    pub patching: Option<Patching>,
     /// Why a pack of this name would not be loaded.
     pub name_fault: fn(&Profile, &Location) -> Option<(Rule, String)>,
     /// The engine's own lint rules, for one pack or folder and for a game with all its files.
@@ -29,7 +32,16 @@ pub(crate) struct Namespace {
     pub find: fn(&Stack, &[u8]) -> Matches,
     /// Makes one archive of a game's files, each given as its copies.
     pub merge: fn(&Stack, &[Vec<CopyId>], Index) -> Archive,
+    /// Whether that archive has all copies of a file that the engine applies all copies of.
+    pub merge_keeps_every_copy: fn(&Stack) -> bool,
     pub check_names: fn(&mut Check),
+}
+
+/// How an engine applies the patches that `settle` has listed in the stack.
+pub(crate) struct Patching {
+    pub apply: fn(&Stack, &PatchedFile) -> Outcome,
+    /// Like [`Namespace::merge`], with the patches applied and left out.
+    pub flatten: fn(&Stack, Vec<Vec<CopyId>>, Index) -> Archive,
 }
 
 /// Of engines that share a base folder, the one with the strongest evidence is guessed.
@@ -53,6 +65,7 @@ impl Rules {
         obstacle: |_, _| None,
         settle: |_| (),
         namespace: Namespace::PATHS,
+        patching: None,
         name_fault: |profile, pack| {
             let fault = || (Rule::PACK_NAME, profile.wrong_extension());
             profile.format_of(pack).is_none().then(fault)
@@ -71,6 +84,7 @@ impl Namespace {
             index.entries.sort_by(|a, b| a.name.cmp(&b.name));
             Archive::new(index, None, Origin::Game { like: None })
         },
+        merge_keeps_every_copy: |_| false,
         check_names: |check| check.paths(),
     };
 }

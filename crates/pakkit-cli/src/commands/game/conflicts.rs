@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use pakkit::game::{Candidate, Override, Resolution};
+use pakkit::game::{Candidate, Overlap, Override, Resolution};
 use pakkit::printable;
 
 use super::GameFlags;
@@ -38,14 +38,24 @@ impl Conflicts {
         let status = output::errors(&report.problems);
         if context.json {
             context.print_json(&report)?;
-        } else if report.conflicts.is_empty() {
-            writeln!(context.out, "No conflicts: no path has more than one copy")?;
-        } else {
+            return Ok(status);
+        }
+        if !report.conflicts.is_empty() {
             print_totals(context, &report.conflicts)?;
             print_overrides(context, &report.overrides)?;
             if !self.summary {
                 print_paths(context, &report.conflicts)?;
             }
+        } else if !report.problems.is_empty() {
+            writeln!(context.out, "Of what could be loaded, no path has more than one copy")?;
+        } else if report.overlaps.is_empty() {
+            writeln!(context.out, "No conflicts: no path has more than one copy")?;
+        }
+        if !report.overlaps.is_empty() {
+            if !report.conflicts.is_empty() {
+                writeln!(context.out)?;
+            }
+            print_overlaps(context, &report.overlaps, self.summary)?;
         }
         Ok(status)
     }
@@ -105,6 +115,20 @@ fn print_paths(context: &mut Context, conflicts: &[Resolution]) -> io::Result<()
                 true => writeln!(context.out, "  {faint}{path}  (identical, harmless){faint:#}")?,
                 false => writeln!(context.out, "  {path}")?,
             }
+        }
+    }
+    Ok(())
+}
+
+fn print_overlaps(context: &mut Context, overlaps: &[Overlap], is_summary: bool) -> io::Result<()> {
+    let [strong, faint] = [output::STRONG, output::FAINT].map(|style| context.style(style));
+    let values = units::count(overlaps.len(), "value is", "values are");
+    writeln!(context.out, "{strong}{values} written by the patches of more than one mod{strong:#}")?;
+    for file in overlaps.chunk_by(|a, b| a.path == b.path).filter(|_| !is_summary) {
+        writeln!(context.out, "\n{strong}{}{strong:#}", file[0].path)?;
+        for Overlap { pointer, sources, identical, .. } in file {
+            let (sources, note) = (sources.join(", then "), if *identical { " (identical)" } else { "" });
+            writeln!(context.out, "  {}  {faint}{}{note}{faint:#}", printable(pointer), printable(&sources))?;
         }
     }
     Ok(())

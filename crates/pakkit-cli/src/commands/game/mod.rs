@@ -4,11 +4,13 @@ mod conflicts;
 mod flags;
 mod lint;
 mod order;
+mod patches;
 mod which;
 
 pub use flags::GameFlags;
 pub use lint::report_while_packing;
 use pakkit::game::Game;
+pub use patches::report_faults;
 
 use crate::context::Context;
 use crate::output::{self, Outcome, Status};

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use pakkit::printable;
 
-use super::{GameFlags, report_doubts};
+use super::GameFlags;
 use crate::context::Context;
 use crate::output::{self, Outcome};
 use crate::units;
@@ -24,7 +24,9 @@ pub struct Order {
 impl Order {
     pub fn run(self, context: &mut Context) -> Outcome {
         let game = self.flags.open(context, &self.game)?;
-        let (order, status) = (game.order(), report_doubts(&game));
+        let order = game.order();
+        output::warnings(&order.warnings);
+        let status = output::errors(&order.problems);
         if context.json {
             context.print_json(&order)?;
             return Ok(status);
@@ -44,9 +46,11 @@ impl Order {
                 true => units::count(count, "loose file", "loose files"),
                 false => units::entries(count),
             }];
+            details.splice(..0, layer.name.iter().map(|name| format!("\"{name}\"")));
             details.extend(layer.note.clone());
             details.extend(layer.is_tied.then(|| "in no set order with the one above".into()));
             let (source, details) = (printable(&layer.source), details.join(", "));
+            let details = printable(&details);
             writeln!(out, "{number:4}  {source:width$}  {faint}{details}{faint:#}")?;
         }
         if !order.skipped.is_empty() {

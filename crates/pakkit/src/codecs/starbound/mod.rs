@@ -99,6 +99,11 @@ impl Json {
         if let Self::Object(members) = self { Some(members) } else { None }
     }
 
+    /// The items, if this is an array.
+    pub fn as_array(&self) -> Option<&[Self]> {
+        if let Self::Array(items) = self { Some(items) } else { None }
+    }
+
     /// The text, if this is a string.
     pub fn as_str(&self) -> Option<&str> {
         if let Self::String(text) = self { Some(text) } else { None }

@@ -3,6 +3,8 @@
 mod names;
 mod pack;
 
+use std::io::Read;
+
 pub(super) use pack::{Obstacle, too_many_entries, wrong_format};
 
 use super::search::{Finding, Profile, Rule};
@@ -19,7 +21,19 @@ pub(crate) struct Check<'a> {
     pub findings: Vec<Finding>,
 }
 
+/// Up to `len` bytes from the start of an entry. One that cannot be read has none.
+pub(super) fn head(archive: &Archive, index: usize, len: u64) -> Vec<u8> {
+    let mut head = Vec::new();
+    let reader = archive.open_reader(&archive.entries()[index]).ok();
+    let is_read = reader.is_some_and(|reader| reader.take(len).read_to_end(&mut head).is_ok());
+    if is_read { head } else { Vec::new() }
+}
+
 impl Check<'_> {
+    pub fn begins_with(&self, index: usize, signature: &[u8]) -> bool {
+        head(self.archive, index, signature.len() as u64) == signature
+    }
+
     pub fn report(&mut self, rule: Rule, message: impl Into<String>) {
         self.findings.push(rule.at(self.source, message));
     }

@@ -6,7 +6,7 @@ use super::Check;
 use crate::archive::Archive;
 use crate::base::{Name, Remedy};
 use crate::formats::zip::uses_zip64;
-use crate::game::search::{Excess, Profile, Rule};
+use crate::game::search::{Excess, Location, Profile, Rule};
 
 /// What an engine has against a pack that it has opened.
 pub(crate) struct Obstacle {
@@ -38,17 +38,20 @@ impl Obstacle {
     }
 }
 
-/// Why the engine cannot read a pack that it takes to be in the format `expected`.
+/// Why the engine cannot read a pack, if it reads each extension as in `formats`.
 pub(crate) fn wrong_format(
     profile: &Profile,
-    expected: Option<&str>,
+    formats: &[(&str, &str)],
+    name: &Location,
     archive: &Archive,
 ) -> Option<String> {
-    let found = archive.format()?;
-    if expected.map_or_else(|| profile.reads(found.id()), |expected| expected == found.id()) {
+    let (found, extension) = (archive.format()?, name.extension());
+    let is_known = formats.iter().any(|(own, _)| *own == extension);
+    let mut expected = formats.iter().filter(|(own, _)| !is_known || *own == extension);
+    if expected.clone().any(|(_, format)| *format == found.id()) {
         return None;
     }
-    let expected = expected.unwrap_or(profile.packs[0].1);
+    let (_, expected) = expected.next()?;
     Some(format!(
         "it is in the {} format where {} reads {expected}, so it cannot be loaded; run {} with {} \
          {expected}",
@@ -62,6 +65,7 @@ pub(crate) fn wrong_format(
 pub(crate) fn too_many_entries(profile: &Profile, archive: &Archive) -> Option<Obstacle> {
     let is_zip = archive.format().is_some_and(|format| format.id() == "zip");
     let (most, excess) = match is_zip || profile.packs[0].1 == "zip" {
+        true if profile.zip.has_zip64 => return None,
         // Without Zip64, the count has 16 bits.
         true => (u16::MAX.into(), Excess::Skipped),
         false => profile.max_entries?,
@@ -73,18 +77,30 @@ impl Check<'_> {
     /// What keeps the engine from reading the bytes.
     pub fn storage(&mut self) {
         self.damage();
+        self.lfs_pointers();
         if self.is_packed {
             self.size();
             self.zip_features();
         }
     }
 
-    fn damage(&mut self) {
+    pub fn damage(&mut self) {
         let broken = self.archive.entries().iter().filter_map(|entry| entry.problem());
         for problem in self.archive.problems().iter().chain(broken) {
             let is_feature = problem.kind() == crate::base::ErrorKind::Unsupported && self.is_zip();
             let rule = if is_feature { Rule::ZIP_FEATURE } else { Rule::DAMAGED };
             self.report(rule, format!("the engine cannot read this either: {problem}"));
+        }
+    }
+
+    /// A clone made without Git LFS has a few lines of text in place of each large file.
+    fn lfs_pointers(&mut self) {
+        let message = "this is a Git LFS pointer, not the file itself; run git lfs pull";
+        for (index, entry) in self.archive.entries().iter().enumerate() {
+            let has_that_size = (120..=200).contains(&entry.size);
+            if has_that_size && self.begins_with(index, b"version https://git-lfs.") {
+                self.report_entry(Rule::LFS_POINTER, &entry.name, message);
+            }
         }
     }
 
@@ -100,7 +116,7 @@ impl Check<'_> {
     }
 
     fn size(&mut self) {
-        if !self.profile.ends_at_2_gib {
+        if !self.profile.ends_at_2_gib || (self.is_zip() && self.profile.zip.has_zip64) {
             return;
         }
         let size = match self.archive.index().source.len() {
@@ -124,7 +140,7 @@ impl Check<'_> {
             return;
         }
         let title = self.profile.title;
-        if uses_zip64(self.archive) {
+        if !self.profile.zip.has_zip64 && uses_zip64(self.archive) {
             let message = format!(
                 "it uses Zip64, which {title} cannot read; repack it with {}, split if it is over 2 \
                  GiB or 65,535 entries",
@@ -133,10 +149,11 @@ impl Check<'_> {
             self.report(Rule::ZIP_FEATURE, message);
         }
         for entry in self.archive.entries().iter().filter(|entry| entry.problem().is_none()) {
-            if let Some(method) = entry.compression().filter(|method| *method != "deflate") {
+            let known = self.profile.zip.methods;
+            if let Some(method) = entry.compression().filter(|method| !known.contains(method)) {
                 let message = format!(
-                    "it is compressed with {method}, and {title} reads only stored and deflated \
-                     entries; repack it with deflate"
+                    "it is compressed with {method}, which {title} cannot read; repack it with \
+                     deflate"
                 );
                 self.report_entry(Rule::ZIP_FEATURE, &entry.name, message);
             }
@@ -144,7 +161,7 @@ impl Check<'_> {
     }
 
     /// Finds a mod that was packed from one folder too high.
-    pub(super) fn root(&mut self) {
+    pub fn root(&mut self) {
         let is_landmark = |step: &[u8]| {
             self.profile.landmarks.split(' ').any(|own| step.eq_ignore_ascii_case(own.as_bytes()))
         };

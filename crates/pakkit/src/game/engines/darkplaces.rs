@@ -3,14 +3,20 @@
 use std::cmp::Ordering;
 
 use super::pack_folder::{PackFolders, PackNames};
+use crate::archive::Archive;
+use crate::base::Remedy;
+use crate::formats::zip::uses_zip64;
+use crate::game::checks::{Obstacle, head};
 use crate::game::rules::{Evidence, Rules};
-use crate::game::search::{Excess, Location, Matching, Profile, Repeats, Stack, has_any};
+use crate::game::search::{CopyId, Excess, Location, Matching, Profile, Repeats, Rule, Stack, has_any};
 
 pub(super) const DARKPLACES: Rules = Rules {
     profile: Profile {
         id: "darkplaces",
         title: "DarkPlaces",
         base: "id1",
+        other_bases: &["data"],
+        asset_packs: &[("wad", "wad2"), ("wad", "wad3")],
         packs: &[("pak", "quake-pak"), ("pk3", "zip"), ("dpk", "zip"), ("obb", "zip")],
         repeats: Repeats::MetBySearch,
         max_entries: Some((65_536, Excess::Skipped)),
@@ -28,7 +34,11 @@ pub(super) const DARKPLACES: Rules = Rules {
     },
     detect,
     survey: |survey| FOLDERS.survey(survey),
-    settle: pick_among_repeats,
+    obstacle: |_, pack| unreadable_directory(pack),
+    settle: |stack| {
+        pick_among_repeats(stack);
+        follow_links(stack);
+    },
     ..Rules::PLAIN
 };
 
@@ -44,7 +54,11 @@ fn detect(root: &Location) -> Option<Evidence> {
     let has_pk3 =
         |folder: &Location| folder.children().iter().any(|file| file.extension() == "pk3");
     if !root.has_folder("id1") {
-        None
+        // Nexuiz and Xonotic.
+        let data = root.child_in_any_case("data").filter(has_pk3)?;
+        let has_program = root.has_child_like(&["nexuiz", "xonotic", "darkplaces"]);
+        let has_own_pack = data.has_child_like(&["data.pk3", "data20", "common-spog", "xonotic-"]);
+        (has_program || has_own_pack).then_some(Evidence::Layout)
     } else if root.has_child_like(&["darkplaces"]) {
         Some(Evidence::Program)
     } else if root.children().iter().any(has_pk3) {
@@ -78,4 +92,68 @@ fn pick_among_repeats(stack: &mut Stack) {
             }
         }
     }
+}
+
+/// One record that the engine cannot take costs the whole PK3.
+fn unreadable_directory(pack: &Archive) -> Option<Obstacle> {
+    /// The engine compares a name's length with the size of its own record, in a 64-bit build.
+    const TOO_LONG: usize = 160;
+    pack.format().filter(|format| format.id() == "zip")?;
+    if let Some(entry) = pack.entries().iter().find(|entry| entry.name.len() >= TOO_LONG) {
+        let reason = format!(
+            "DarkPlaces rejects a whole PK3 in which a name has {TOO_LONG} bytes or more; shorten {}",
+            entry.name
+        );
+        return Some(Obstacle::skipped(Rule::LONG_PATH, reason));
+    }
+    uses_zip64(pack).then(|| {
+        let convert = Remedy::Action("convert");
+        let reason = format!("DarkPlaces rejects a PK3 that uses Zip64; repack it with {convert}");
+        Obstacle::skipped(Rule::ZIP_FEATURE, reason)
+    })
+}
+
+/// A link in a PK3 is a new request, which any pack may answer.
+fn follow_links(stack: &mut Stack) {
+    let copies = stack.layers.iter().enumerate().flat_map(|(layer, own)| {
+        (0..own.archive.entries().len()).map(move |index| CopyId { layer, index })
+    });
+    let links = copies.filter(|copy| is_link(stack, *copy));
+    let ends: Vec<_> = links.map(|link| (link, end_of_link(stack, link))).collect();
+    for (link, end) in ends {
+        if let Some(end) = end {
+            stack.links.insert(link, end);
+            continue;
+        }
+        // The search ends at the link, so no other copy stands in.
+        let copies = stack.find_path(stack.entry(link).name.as_bytes()).found;
+        if let Some((_, hidden)) = copies.split_first().filter(|(first, _)| **first == link) {
+            let reason = "a link of this name comes first, and it leads to no file";
+            hidden.iter().for_each(|it| _ = stack.layers[it.layer].unseen.insert(it.index, reason));
+            stack.ignore(link, "this is a link that leads to no file");
+        }
+    }
+}
+
+fn is_link(stack: &Stack, copy: CopyId) -> bool {
+    stack.entry(copy).attributes().get("zip.symlink").is_some()
+}
+
+fn end_of_link(stack: &Stack, mut copy: CopyId) -> Option<CopyId> {
+    const MOST_LINKS: usize = 16;
+    for _ in 0..MOST_LINKS {
+        let target = head(&stack.layers[copy.layer].archive, copy.index, 127);
+        let mut steps: Vec<&[u8]> = stack.entry(copy).name.as_bytes().split(|c| *c == b'/').collect();
+        steps.pop();
+        let mut rest = &target[..];
+        while let Some(below) = rest.strip_prefix(b"../") {
+            (rest, _) = (below, steps.pop());
+        }
+        steps.push(rest);
+        copy = *stack.find_path(&steps.join(&b'/')).found.first()?;
+        if !is_link(stack, copy) {
+            return Some(copy);
+        }
+    }
+    None
 }

@@ -20,6 +20,9 @@ pub(super) const GOLDSRC: Rules = Rules {
         base: "valve",
         settings: &[&ADDONS, &HD, &NO_HD, &LOW_VIOLENCE, &LANGUAGE],
         in_packs: Matching::ANY_CASE_OR_SLASH,
+        asset_packs: &[("wad", "wad3"), ("wad", "wad2")],
+        // On Linux the engine searches each folder for the name in any letter case.
+        ignores_case_on_disk: true,
         repeats: Repeats::Undefined,
         max_entries: Some((32_768, Excess::Skipped)),
         landmarks: "liblist.gam maps models sound sprites gfx events resource overviews media dlls \

@@ -2,13 +2,17 @@
 
 mod darkplaces;
 mod doom;
+mod godot;
 mod goldsrc;
 mod pack_folder;
 mod quake;
 mod quake2;
 mod quake3;
+mod quakespasm;
 mod source;
 mod starbound;
+mod xash3d;
+mod yamagi;
 
 use super::rules::Rules;
 
@@ -22,4 +26,15 @@ pub(super) static ENGINES: &[&Rules] = &[
     &doom::DOOM,
     &source::SOURCE,
     &starbound::STARBOUND,
+    &quakespasm::QUAKESPASM,
+    &quakespasm::IRONWAIL,
+    &quakespasm::VKQUAKE,
+    &yamagi::YAMAGI,
+    &xash3d::XASH3D,
+    &doom::DSDA_DOOM,
+    &doom::WOOF,
+    &doom::CHOCOLATE_DOOM,
+    &doom::GZDOOM,
+    &godot::GODOT,
+    &starbound::OPENSTARBOUND,
 ];

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use crate::base::{Remedy, Result};
-use crate::game::search::{Location, Profile, Rule, Survey, Tie, wrong_case};
+use crate::game::search::{Location, Profile, Rule, Survey, wrong_case};
 
 /// What players take for a pack, whether or not an engine does.
 const PACK_EXTENSIONS: [&str; 5] = ["pak", "pk3", "pk4", "pk3dir", "zip"];
@@ -21,16 +21,20 @@ pub(super) struct PackFolders {
 }
 
 /// Which of a folder's packs are loaded. The last one loaded wins.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) enum PackNames {
     /// `pak0.pak` upwards, until one is missing.
     UntilGap,
+    /// Likewise, and a pack without entries counts as missing.
+    UntilGapOrEmpty,
     /// Whichever of `pak0.pak` to `pak9.pak` exist.
     UpToNine,
     /// All, sorted as upper-case text.
     SortedUpper,
     /// All, sorted as lower-case text, the PAKs before the rest.
     SortedLower,
+    /// The function gives them in load order, with those in no set order in one list.
+    Own(fn(&mut Survey, Vec<Location>) -> Vec<Vec<Location>>),
 }
 
 impl PackFolders {
@@ -51,10 +55,11 @@ impl PackFolders {
             survey.findings.push(Rule::TOO_MANY_MODS.at(".", message));
         }
         let base = survey.base_name();
+        let roots = survey.roots()?;
         for name in
             mods.iter().rev().map(PathBuf::as_path).filter(|name| *name != base).chain([base])
         {
-            self.mount_named(survey, name);
+            roots.iter().for_each(|root| self.mount_in(survey, root, name));
         }
         self.skip_packs_beside_the_folders(survey);
         Ok(())
@@ -62,7 +67,11 @@ impl PackFolders {
 
     /// Mounts a folder of the game's, if the engine finds it.
     pub fn mount_named(&self, survey: &mut Survey, name: impl AsRef<Path>) {
-        if let Some(folder) = survey.game_folder(name) {
+        self.mount_in(survey, &survey.root.clone(), name.as_ref());
+    }
+
+    pub fn mount_in(&self, survey: &mut Survey, root: &Location, name: &Path) {
+        if let Some(folder) = survey.folder_in(root, name) {
             self.mount(survey, folder);
         }
     }
@@ -84,21 +93,14 @@ impl PackFolders {
             }
         }
         let loaded = match self.names {
-            PackNames::UntilGap | PackNames::UpToNine => self.numbered(survey, packs),
-            _ => self.sorted(survey, &folder, packs),
+            PackNames::SortedUpper | PackNames::SortedLower => self.sorted(survey, &folder, packs),
+            PackNames::Own(order) => order(survey, packs),
+            _ => self.numbered(survey, packs),
         };
         if self.loose_wins {
             survey.mount(folder.clone(), Some(&folder));
         }
-        for equals in loaded.into_iter().rev() {
-            let class = survey.mounts.len();
-            equals.into_iter().rev().for_each(|pack| survey.mount(pack, Some(&folder)));
-            if let tied @ [_, _, ..] = &mut survey.mounts[class..] {
-                for (at, mount) in tied.iter_mut().enumerate() {
-                    mount.tie = Some(Tie { class, turns: BTreeMap::from([(at, 0)]) });
-                }
-            }
-        }
+        loaded.into_iter().rev().for_each(|equals| survey.mount_tied(equals, &folder));
         survey.mount(folder.clone(), Some(&folder));
     }
 
@@ -118,7 +120,10 @@ impl PackFolders {
                 .filter(|location| location.is_folder)
                 .flat_map(Location::children)
                 .collect();
-            for pack in level.extract_if(.., |location| self.is_pack(profile, location)) {
+            let is_asset = |location: &Location| {
+                profile.asset_packs.iter().any(|(extension, _)| *extension == location.extension())
+            };
+            for pack in level.extract_if(.., |it| self.is_pack(profile, it) && !is_asset(it)) {
                 let reason = format!(
                     "the engine does not look for packs in subfolders; move it up into {}",
                     home.source
@@ -145,13 +150,13 @@ impl PackFolders {
         let name = pack.lower_name();
         let digits = name.strip_prefix("pak")?.strip_suffix(".pak")?;
         let number: u32 = digits.parse().ok()?;
-        let is_in_range = number <= 9 || self.names != PackNames::UpToNine;
+        let is_in_range = number <= 9 || !matches!(self.names, PackNames::UpToNine);
         (number.to_string() == digits && is_in_range).then_some(number)
     }
 
     fn wrong_name(&self, profile: &Profile) -> String {
         match self.names {
-            PackNames::UntilGap => {
+            PackNames::UntilGap | PackNames::UntilGapOrEmpty => {
                 profile.wrong_name("pak0.pak, pak1.pak and so on", "the next free number")
             }
             PackNames::UpToNine => profile.wrong_name("pak0.pak to pak9.pak", "a free number"),
@@ -164,7 +169,7 @@ impl PackFolders {
         if self.number_of(pack).is_none() {
             return Some((Rule::PACK_NAME, self.wrong_name(profile)));
         }
-        (pack.name() != pack.lower_name())
+        (pack.name() != pack.lower_name() && !profile.ignores_case_on_disk)
             .then(|| (Rule::PACK_CASE, wrong_case(&pack.lower_name())))
     }
 
@@ -190,7 +195,14 @@ impl PackFolders {
         }
         let (mut loaded, mut free) = (Vec::new(), 0);
         for (number, pack) in by_number {
-            if number as usize == loaded.len() || self.names == PackNames::UpToNine {
+            // The directory's length is the header's last field.
+            if matches!(self.names, PackNames::UntilGapOrEmpty) && pack.holds_at(8, &[0; 4]) {
+                let reason = "it has no entries, so the engine takes it for a gap in the numbers; \
+                              remove it and renumber the packs after it";
+                survey.skip(pack, Rule::EMPTY_PACK, reason);
+                continue;
+            }
+            if number as usize == loaded.len() || matches!(self.names, PackNames::UpToNine) {
                 loaded.push(vec![pack]);
             } else {
                 let reason = format!(
@@ -256,7 +268,7 @@ impl PackFolders {
     }
 }
 
-fn warn_of_numbers_out_of_order(survey: &mut Survey, packs: &[Location]) {
+pub(super) fn warn_of_numbers_out_of_order(survey: &mut Survey, packs: &[Location]) {
     let mut previous: HashMap<(String, String), (u64, &Location)> = HashMap::new();
     for pack in packs {
         let name = pack.lower_name();

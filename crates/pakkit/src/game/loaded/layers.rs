@@ -5,18 +5,18 @@ use std::ops::Bound;
 use std::path::PathBuf;
 
 use crate::archive::parts::Neighbourhood;
-use crate::archive::{Archive, Entry, Index, Origin, Place, Source};
+use crate::archive::{Archive, Entry, Index, Origin, Source};
 use crate::base::platform::{folder_of, open_file_limit};
-use crate::base::{Error, Job, Remedy, Result, parallel};
+use crate::base::{AtPath, Error, Job, Remedy, Result, parallel};
 use crate::game::checks::{Obstacle, too_many_entries, wrong_format};
 use crate::game::rules::Rules;
-use crate::game::search::{Layer, Location, Mount, Profile, Rule, Stack, Survey, Unloaded};
+use crate::game::search::{Layer, Location, Mount, Profile, Rule, Stack, Survey, Unloaded, Via};
 use crate::open::Opener;
 
 pub(super) fn load(survey: Survey, rules: &Rules, job: &Job) -> Stack {
-    let Survey { profile, settings, opener, mounts, unloaded, findings, mut claimed, .. } = survey;
-    let (settings, layers, problems) = (settings.clone(), Vec::new(), Vec::new());
-    let mut stack = Stack { profile, settings, layers, unloaded, findings, problems };
+    let Survey { opener, mounts, unloaded, findings, problems, mut claimed, .. } = survey;
+    let mut stack = Stack::new(survey.profile, survey.settings.clone());
+    (stack.unloaded, stack.findings, stack.problems) = (unloaded, findings, problems);
     // The rest are opened for each read. A comparison holds two games, and parts need files too.
     let most_held_open = open_file_limit() / 4;
     let numbered: Vec<_> = mounts.iter().enumerate().collect();
@@ -33,17 +33,15 @@ pub(super) fn load(survey: Survey, rules: &Rules, job: &Job) -> Stack {
             Ok(files) if location.is_folder => loose_files(&mut stack, location, files, &claimed),
             Ok(pack) => pack,
             Err(error) => {
-                stack.unloaded.push(Unloaded::new(
-                    mount.location,
-                    Some(Rule::DAMAGED),
-                    error.to_string(),
-                ));
-                stack.problems.push(error);
+                stack.lose(mount.location, error);
                 continue;
             }
         };
         match obstacle(&stack, rules, location, &archive) {
             Some(Obstacle { rule, reason, is_skipped: true }) => {
+                if matches!(mount.via, Via::Name | Via::Merge) {
+                    stack.problems.push(Error::unsupported(&reason).in_file(&location.source));
+                }
                 stack.unloaded.push(Unloaded::new(mount.location, Some(rule), reason));
                 continue;
             }
@@ -62,8 +60,8 @@ pub(super) fn load(survey: Survey, rules: &Rules, job: &Job) -> Stack {
 fn open(mount: &Mount, opener: &Opener, may_hold_open: bool) -> Result<Archive> {
     let (path, label) = (&mount.location.path, mount.location.path.display().to_string());
     if let Some(name) = &mount.as_entry {
-        let size = opener.open_bytes(path)?.len();
-        let entry = Entry::new(name.clone(), size, Place::Disk(path.as_path().into()));
+        opener.open_bytes(path)?;
+        let entry = Entry::on_disk(name.clone(), path.clone(), &path.metadata().at_path(path)?);
         return Ok(Archive::new(
             Archive::gather(label, opener.limits, vec![entry]),
             None,
@@ -100,7 +98,7 @@ fn obstacle(stack: &Stack, rules: &Rules, location: &Location, pack: &Archive) -
     if location.is_folder {
         return None;
     }
-    let wrong_format = wrong_format(profile, profile.format_of(location), pack);
+    let wrong_format = wrong_format(profile, profile.packs, location, pack);
     wrong_format
         .map(|reason| Obstacle::skipped(Rule::PACK_FORMAT, reason))
         .or_else(|| (rules.obstacle)(&stack.settings, pack))

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use super::engine::Engine;
 use super::launch::Launch;
 use super::rules::Rules;
-use super::search::{Finding, Stack, Survey};
-use crate::base::{AtPath, Error, Job, Remedy, Result};
+use super::search::{Finding, Rule, Stack, Survey};
+use crate::base::{AtPath, Error, Job, Remedy, Result, printable};
 use crate::open::{FolderOptions, Opener};
 pub(super) use layers::contents_of;
 
@@ -46,9 +46,14 @@ impl Game {
         let survey_digest = survey.digest();
         let mut stack = layers::load(survey, rules, job);
         job.check()?;
-        let entries = stack.layers.iter().map(|layer| layer.archive.entries().len() as u64);
-        opener.limits.allow_entries(entries.sum()).at_path(path)?;
+        let allow_entries = |stack: &Stack| {
+            let entries = stack.layers.iter().map(|layer| layer.archive.entries().len() as u64);
+            opener.limits.allow_entries(entries.sum()).at_path(path)
+        };
+        allow_entries(&stack)?;
         (rules.settle)(&mut stack);
+        // Packs inside packs may have joined.
+        allow_entries(&stack)?;
         Ok(Self { path: path.into(), launch: launch.clone(), survey_digest, opener, stack })
     }
 
@@ -62,8 +67,25 @@ impl Game {
         &self.stack.problems
     }
 
-    /// What casts doubt on every answer, such as a fault that keeps the game from starting.
+    /// What casts doubt on every answer, such as a fault that keeps the game from starting, or
+    /// packs that are there but not loaded.
     pub fn warnings(&self) -> Vec<String> {
+        const NAMED: usize = 5;
+        let unloaded = self.stack.unloaded.iter();
+        let unloaded = unloaded.filter(|it| it.rule.is_some_and(|rule| rule != Rule::DAMAGED));
+        let mut sources: Vec<String> =
+            unloaded.map(|it| printable(&it.location.source).into()).collect();
+        if let more @ 2.. = sources.len().saturating_sub(NAMED) {
+            sources.splice(NAMED.., [format!("and {more} more")]);
+        }
+        let left_out = (!sources.is_empty()).then(|| {
+            let (title, order) = (self.engine().title(), Remedy::Action("order"));
+            format!("{title} does not load {}; {order} says why", sources.join(", "))
+        });
+        self.grave_findings().into_iter().chain(left_out).collect()
+    }
+
+    pub(super) fn grave_findings(&self) -> Vec<String> {
         let grave = self.stack.findings.iter().filter(|finding| finding.rule.affects_whole_game());
         grave.map(Finding::to_string).collect()
     }

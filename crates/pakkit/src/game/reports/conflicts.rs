@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::order::Skipped;
+use super::patched::Overlap;
 use super::which::Resolution;
 use crate::archive::Buffers;
 use crate::base::{Budget, Error, Job, object, parallel};
@@ -19,6 +21,10 @@ pub struct Conflicts {
     pub overrides: Vec<Override>,
     /// One for each path, sorted. These do not list ignored copies or patches.
     pub conflicts: Vec<Resolution>,
+    /// Values in a file that the patches of several mods write, sorted.
+    pub overlaps: Vec<Overlap>,
+    /// The packs and folders that are not loaded, and so take no part.
+    pub skipped: Vec<Skipped>,
     /// Those of [`Game::problems`], and a limit that kept copies from being compared.
     pub problems: Vec<Error>,
 }
@@ -41,6 +47,8 @@ object!(Conflicts, |report| {
     "engine": report.engine,
     "overrides": report.overrides,
     "conflicts": report.conflicts,
+    "overlaps": report.overlaps,
+    "skipped": report.skipped,
     "problems": report.problems,
 });
 object!(Override, |pair| {
@@ -64,7 +72,9 @@ impl Game {
         conflicts.sort_by(|a, b| a.path.cmp(&b.path));
         let (engine, mut problems) = (self.engine(), self.stack.problems.clone());
         problems.extend(budget.spend_decoded(0).err().map(|error| error.in_file(self.label())));
-        Conflicts { engine, overrides: overrides(&conflicts), conflicts, problems }
+        let (overlaps, skipped) = (self.overlaps(job), self.skipped());
+        let overrides = overrides(&conflicts);
+        Conflicts { engine, overrides, conflicts, overlaps, skipped, problems }
     }
 }
 

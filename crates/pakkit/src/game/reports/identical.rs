@@ -14,6 +14,7 @@ impl Stack {
         budget: &Budget,
         buffers: &mut Buffers,
     ) -> bool {
+        let copies = copies.map(|copy| self.followed(copy));
         let archives = copies.map(|copy| &self.layers[copy.layer].archive);
         let [ours, theirs] = copies.map(|copy| self.unit(copy));
         let mut pairs = ours.iter().zip(theirs);

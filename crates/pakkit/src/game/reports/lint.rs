@@ -59,12 +59,19 @@ pub fn lint(archive: &Archive, path: impl AsRef<Path>, launch: &Launch) -> Lint 
         is_in_game: false,
         findings: Vec::new(),
     };
+    let name = Location::outside(path.file_name().unwrap_or_default().as_ref());
+    let name = Location { is_folder: false, ..name };
+    let is_asset = profile.asset_packs.iter().any(|(own, _)| *own == name.extension());
+    if is_asset && archive.format().is_some() {
+        let misfit = wrong_format(profile, profile.asset_packs, &name, archive);
+        misfit.into_iter().for_each(|message| check.report(Rule::PACK_FORMAT, message));
+        check.damage();
+        return Lint::new(check.findings);
+    }
     let obstacles =
         [(rules.obstacle)(&launch.settings, archive), too_many_entries(profile, archive)];
     obstacles.into_iter().flatten().for_each(|it| check.report(it.rule, it.reason));
-    let name = Location::outside(path.file_name().unwrap_or_default().as_ref());
-    let name = Location { is_folder: false, ..name };
-    if let Some(message) = wrong_format(profile, profile.format_of(&name), archive) {
+    if let Some(message) = wrong_format(profile, profile.packs, &name, archive) {
         check.report(Rule::PACK_FORMAT, message);
     } else if let Some((rule, message)) = archive.format().and((rules.name_fault)(profile, &name)) {
         // Outside a game, the pack may yet get its final name.

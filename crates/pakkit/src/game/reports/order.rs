@@ -17,6 +17,8 @@ pub struct Order {
     pub skipped: Vec<Skipped>,
     /// See [`Game::problems`].
     pub problems: Vec<Error>,
+    /// Those of [`Game::warnings`] that do not just repeat `skipped`.
+    pub warnings: Vec<String>,
 }
 
 /// A pack, or a folder of loose files, that the engine searches.
@@ -25,6 +27,8 @@ pub struct Order {
 pub struct Loaded {
     /// Its path, relative to the game's folder.
     pub source: String,
+    /// What the mod calls itself, if it does.
+    pub name: Option<String>,
     /// Its contents. A folder's are without the packs in it.
     pub archive: Archive,
     /// Whether it is a folder.
@@ -50,6 +54,7 @@ object!(Order, |order| {
     "layers": order.layers,
     "skipped": order.skipped,
     "problems": order.problems,
+    "warnings": order.warnings,
 });
 object!(Loaded, |layer| {
     "source": layer.source,
@@ -57,6 +62,7 @@ object!(Loaded, |layer| {
     "entries": layer.archive.entries().len(),
     "tied": layer.is_tied,
     "note": layer.note,
+    "name": layer.name,
 });
 object!(Skipped, |skipped| { "source": skipped.source, "reason": skipped.reason });
 
@@ -65,20 +71,26 @@ impl Game {
     pub fn order(&self) -> Order {
         let layers = self.stack.layers.iter().enumerate().map(|(at, layer)| Loaded {
             source: layer.location.source.clone(),
+            name: layer.name.clone(),
             archive: layer.archive.clone(),
             is_folder: layer.location.is_folder,
             is_tied: at > 0 && !self.stack.layers[at - 1].surely_beats(layer),
             note: layer.note.clone(),
         });
+        Order {
+            engine: self.engine(),
+            layers: layers.collect(),
+            skipped: self.skipped(),
+            problems: self.stack.problems.clone(),
+            warnings: self.grave_findings(),
+        }
+    }
+
+    pub(super) fn skipped(&self) -> Vec<Skipped> {
         let skipped = self.stack.unloaded.iter().map(|unloaded| Skipped {
             source: unloaded.location.source.clone(),
             reason: unloaded.reason.clone(),
         });
-        Order {
-            engine: self.engine(),
-            layers: layers.collect(),
-            skipped: skipped.collect(),
-            problems: self.stack.problems.clone(),
-        }
+        skipped.collect()
     }
 }

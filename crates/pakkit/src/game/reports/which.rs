@@ -40,6 +40,9 @@ pub struct Resolution {
     pub undecided: Vec<Candidate>,
     /// The copies that lose, in search order.
     pub hidden: Vec<Candidate>,
+    /// For a file of which every copy takes effect, such as `DEHACKED`: all of them, in the
+    /// order that they are applied. The winner is the last, and none is hidden.
+    pub applied: Vec<Candidate>,
     /// Copies that take no part: in a pack that is not loaded, or under a name that does not match.
     pub ignored: Vec<Candidate>,
     /// Starbound: the `.patch` files that are applied to the winner, in order.
@@ -82,6 +85,7 @@ object!(Resolution, |found| {
     "undecided": found.undecided,
     "ignored": found.ignored,
     "patches": found.patches,
+    "applied": found.applied,
 });
 
 impl Game {
@@ -95,12 +99,20 @@ impl Game {
         let mut resolution =
             self.resolve(path.as_ref().into(), &matches.found, &budget, &mut Buffers::default());
         let with = |copy, reason| Candidate { reason, ..self.candidate(copy) };
-        let patches = matches.patches.into_iter();
-        resolution.patches =
-            patches.map(|(copy, doubt)| with(copy, doubt.map(String::from))).collect();
         resolution.ignored =
             matches.ignored.into_iter().map(|(copy, why)| with(copy, Some(why))).collect();
+        if let Some(file) = self.patched_file(&request) {
+            let patches = file.patches.iter();
+            resolution.patches =
+                patches.map(|patch| with(patch.copy, patch.doubt.map(String::from))).collect();
+            let reason = "this patch does nothing, as no source before it has the file";
+            resolution.ignored.extend(file.idle.iter().map(|copy| with(*copy, Some(reason.into()))));
+        }
         resolution.reason = matches.reason.unwrap_or(resolution.reason);
+        if let Some(link) = matches.found.first().filter(|copy| stack.links.contains_key(copy)) {
+            let (source, target) = (stack.source(*link), stack.entry(stack.followed(*link)));
+            resolution.reason += &format!("; in {source} it is a link to {}", target.name);
+        }
         for unloaded in &stack.unloaded {
             for (source, archive) in contents_of(unloaded, stack.profile, &self.opener) {
                 let Some(index) = archive.find(&request) else { continue };
@@ -133,6 +145,7 @@ impl Game {
     }
 
     pub(crate) fn candidate(&self, copy: CopyId) -> Candidate {
+        let copy = self.stack.followed(copy);
         let layer = &self.stack.layers[copy.layer];
         let (source, archive) = (layer.location.source.clone(), layer.archive.clone());
         Candidate { source, archive, index: copy.index, identical: false, reason: None }
@@ -146,12 +159,14 @@ impl Game {
         budget: &Budget,
         buffers: &mut Buffers,
     ) -> Resolution {
-        let mut tied = self.stack.tied(copies);
+        let accumulates = self.stack.accumulates(copies);
+        let mut tied = if accumulates { Vec::new() } else { self.stack.tied(copies) };
         let mut resolution = Resolution {
             path,
             winner: None,
             undecided: Vec::new(),
             hidden: Vec::new(),
+            applied: Vec::new(),
             ignored: Vec::new(),
             patches: Vec::new(),
             reason: self.explain(copies, &tied),
@@ -162,6 +177,10 @@ impl Game {
             resolution.winner = Some(leader);
         } else {
             resolution.undecided.push(leader);
+        }
+        if accumulates {
+            resolution.applied = copies.iter().rev().map(|copy| self.candidate(*copy)).collect();
+            return resolution;
         }
         tied.sort();
         for &copy in rest {
@@ -185,7 +204,14 @@ impl Game {
         let (winner, loser) = (&self.stack.layers[first.layer], &self.stack.layers[second.layer]);
         let (engine, ahead, behind) =
             (profile.title, &winner.location.source, &loser.location.source);
+        if self.stack.accumulates(copies) {
+            return format!("{engine} applies every copy in turn, so none hides another");
+        }
         if first.layer == second.layer {
+            let [own, other] = [first, second].map(|copy| &self.stack.entry(*copy).name);
+            if winner.units.is_some() && !own.as_bytes().eq_ignore_ascii_case(other.as_bytes()) {
+                return format!("{own} and {other} in {ahead} compete, and {engine} takes {own}");
+            }
             return match profile.repeats {
                 Repeats::FirstWins => {
                     format!("{ahead} has the name twice; {engine} takes the first")

@@ -1,30 +1,60 @@
 //! The packs and folders of a game: before they are opened, after, and when they are left out.
 
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
 use super::finding::Rule;
 use super::location::Location;
 use crate::archive::Archive;
-use crate::base::Name;
+use crate::base::{Name, Result};
+
+/// One entry of one layer.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct CopyId {
+    pub layer: usize,
+    pub index: usize,
+}
+
+/// How a pack or folder came to be loaded.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Via {
+    /// It lies where the engine looks.
+    Layout,
+    /// The user named it.
+    Name,
+    /// The user named it, to be merged into the base game.
+    Merge,
+    /// It is set to load with the base game.
+    Autoload,
+    /// It is set to load with a mod.
+    AutoloadOfMod,
+}
 
 /// A pack or a folder of loose files that the engine searches.
 pub(crate) struct Mount {
     pub location: Location,
+    pub via: Via,
     /// The game folder that brought it in, for engines that search folder by folder.
     pub home: Option<String>,
     pub tie: Option<Tie>,
     /// The file is no pack, and is loaded whole under this name.
     pub as_entry: Option<Name>,
-    /// It is mostly programs and manuals, which lint leaves alone.
+    /// It is the engine's own, or mostly programs and manuals, so lint leaves it alone.
     pub is_install_folder: bool,
+    pub note: Option<String>,
 }
 
 impl Mount {
     pub fn new(location: Location) -> Self {
-        Self { location, home: None, tie: None, as_entry: None, is_install_folder: false }
+        let (home, tie, as_entry, note) = Default::default();
+        Self { location, via: Via::Layout, home, tie, as_entry, is_install_folder: false, note }
+    }
+
+    /// A pack that comes with the engine.
+    pub fn own_pack(location: Location) -> Self {
+        let note = Some("the engine's own pack".into());
+        Self { is_install_folder: true, note, ..Self::new(location) }
     }
 }
 
@@ -32,9 +62,12 @@ impl Mount {
 pub(crate) struct Layer {
     pub location: Location,
     pub archive: Archive,
+    pub via: Via,
     pub home: Option<String>,
     pub tie: Option<Tie>,
     pub is_install_folder: bool,
+    /// What the mod calls itself.
+    pub name: Option<String>,
     /// What puts the layer where it is, if its name does not show that.
     pub note: Option<String>,
     /// Entries that the engine passes over, and why.
@@ -49,27 +82,71 @@ pub(crate) struct Layer {
 pub(crate) struct Unit {
     pub index: usize,
     pub len: usize,
+    /// Units with the same request compete.
     pub request: Name,
+    /// The kind of thing that it is, where each kind has names of its own. Empty for the rest.
+    pub namespace: &'static str,
+    /// Its name without any folder or namespace, if it can be asked for so.
+    pub short_name: Option<Name>,
+    /// A path by which it can be asked for too.
+    pub path: Option<Name>,
 }
 
 /// Marks layers that the engine sorts as equal, and may therefore load in any order.
 #[derive(Clone)]
 pub(crate) struct Tie {
     pub class: usize,
-    /// For each member of the class that brings this layer in, how many layers it loads first.
-    pub turns: BTreeMap<usize, usize>,
+    /// The layer's number in its `precedence`.
+    pub member: usize,
+    /// `None` if no other layer of the class is sure to be loaded before this one.
+    pub precedence: Option<Arc<dyn Precedence>>,
+}
+
+/// What all the orders that an engine may choose have in common.
+pub(crate) trait Precedence: Send + Sync {
+    fn surely_follows(&self, late: usize, early: usize) -> bool;
 }
 
 impl Layer {
     pub fn new(mount: Mount, archive: Archive) -> Self {
-        let Mount { location, home, tie, is_install_folder, .. } = mount;
-        let (note, unseen, picked, units) = Default::default();
-        Self { location, archive, home, tie, is_install_folder, note, unseen, picked, units }
+        let Mount { location, via, home, tie, is_install_folder, note, .. } = mount;
+        let (name, unseen, picked, units) = Default::default();
+        Self {
+            location,
+            archive,
+            via,
+            home,
+            tie,
+            is_install_folder,
+            name,
+            note,
+            unseen,
+            picked,
+            units,
+        }
+    }
+
+    /// One of its entries, as a pack that the engine loads with it.
+    pub fn open_inner(&self, index: usize) -> Result<Self> {
+        let name = self.archive.entries()[index].name.to_text();
+        let joint = if self.location.is_folder { "/" } else { "::" };
+        let source = format!("{}{joint}{name}", self.location.source);
+        let location = Location { source, is_folder: false, ..self.location.clone() };
+        let (home, is_install_folder) = (self.home.clone(), self.is_install_folder);
+        let mount = Mount { via: self.via, home, is_install_folder, ..Mount::new(location) };
+        Ok(Self::new(mount, self.archive.open_nested(index)?))
     }
 
     pub fn unit(&self, index: usize) -> Option<&Unit> {
         let units = self.units.as_ref()?;
         units.binary_search_by_key(&index, |unit| unit.index).ok().map(|at| &units[at])
+    }
+
+    pub fn set_request(&mut self, index: usize, request: Name) {
+        let units = self.units.as_deref_mut().unwrap_or_default();
+        if let Ok(at) = units.binary_search_by_key(&index, |unit| unit.index) {
+            units[at].request = request;
+        }
     }
 
     /// Whether the engine asks the host for each file, and not a list of its own.
@@ -87,8 +164,8 @@ impl Layer {
     /// Whether this layer, which comes first in our order, does so in every order of the engine's.
     pub fn surely_beats(&self, other: &Self) -> bool {
         let (Some(own), Some(other)) = (&self.tie, &other.tie) else { return true };
-        let is_later = |(by, turn)| other.turns.get(by).is_some_and(|other| other < turn);
-        own.class != other.class || own.turns.iter().all(is_later)
+        let follows = |order: &Arc<dyn Precedence>| order.surely_follows(own.member, other.member);
+        own.class != other.class || own.precedence.as_ref().is_some_and(follows)
     }
 }
 

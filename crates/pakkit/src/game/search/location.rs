@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
+use crate::archive::Source;
 use crate::base::Name;
 use crate::base::platform::folder_of;
 
@@ -52,7 +53,13 @@ impl Location {
 
     /// The child of exactly this name, or else of this name in other letter case.
     pub fn child_in_any_case(&self, name: impl AsRef<std::ffi::OsStr>) -> Option<Self> {
-        let (names, name) = (self.names(), name.as_ref());
+        let name = name.as_ref();
+        // Where case matters, a name that exists is the exact one, and listing can be spared.
+        let is_plain = Path::new(name).file_name() == Some(name);
+        if cfg!(target_os = "linux") && is_plain && self.path.join(name).exists() {
+            return Some(self.join(name));
+        }
+        let names = self.names();
         let other = || names.iter().find(|other| other.eq_ignore_ascii_case(name));
         names.get(name).or_else(other).map(|name| self.join(name))
     }
@@ -70,6 +77,19 @@ impl Location {
         })
     }
 
+    /// What a path on the command line means: itself if it exists, or else a path from this
+    /// folder. What lies in this folder goes by its path from here.
+    pub fn find_named(&self, path: &Path) -> Option<Self> {
+        if !path.exists() {
+            return self.reach(path);
+        }
+        let inside = || {
+            let [parent, own] = [folder_of(path), &self.path].map(|it| it.canonicalize().ok());
+            self.reach(parent?.strip_prefix(own?).ok()?.join(path.file_name()?))
+        };
+        Some(inside().unwrap_or_else(|| Self::outside(path.components().as_path())))
+    }
+
     pub fn has_folder(&self, name: &str) -> bool {
         self.child_in_any_case(name).is_some_and(|child| child.is_folder)
     }
@@ -79,6 +99,22 @@ impl Location {
         let mut names = self.names().into_iter().map(|name| name.to_ascii_lowercase());
         names.any(|name| {
             prefixes.iter().any(|it| name.as_encoded_bytes().starts_with(it.as_bytes()))
+        })
+    }
+
+    /// Whether something in this folder has one of these names, apart from its extensions.
+    pub fn has_child_called(&self, stems: &[&str]) -> bool {
+        self.names().iter().any(|name| {
+            let stem = name.as_encoded_bytes().split(|byte| *byte == b'.').next().unwrap_or(&[]);
+            stems.iter().any(|own| stem.eq_ignore_ascii_case(own.as_bytes()))
+        })
+    }
+
+    /// Whether this file has these bytes at `offset`, which counts from the end if it is negative.
+    pub fn holds_at(&self, offset: i64, expected: &[u8]) -> bool {
+        Source::open(&self.path).is_ok_and(|file| {
+            let start = if offset < 0 { file.len() } else { 0 }.saturating_add_signed(offset);
+            file.read("the file", start, expected.len() as u64).is_ok_and(|it| it == expected)
         })
     }
 

@@ -11,12 +11,17 @@ pub(crate) struct Profile {
     pub title: &'static str,
     /// The base game's folder, if the engine has a fixed one.
     pub base: &'static str,
+    /// The base folders of standalone games, one of which is taken if `base` is not there.
+    pub other_bases: &'static [&'static str],
     /// What the game is called, if it is a file.
     pub game_file: Option<&'static str>,
     pub settings: &'static [&'static Setting],
 
-    /// Each extension that marks a pack, with the format that the engine reads it as.
+    /// Each extension that marks a pack, with each format that the engine reads it as.
     pub packs: &'static [(&'static str, &'static str)],
+    /// Likewise for archives that it loads as one asset, such as a set of textures.
+    pub asset_packs: &'static [(&'static str, &'static str)],
+    pub zip: ZipReader,
     pub max_entries: Option<(usize, Excess)>,
     /// Packs have signed 32-bit offsets.
     pub ends_at_2_gib: bool,
@@ -24,9 +29,13 @@ pub(crate) struct Profile {
 
     pub in_packs: Matching,
     pub ignores_case_on_disk: bool,
+    /// A loose file that is not found is sought again in lower case.
+    pub retries_in_lower_case: bool,
     pub has_utf8_names: bool,
     /// A leading slash in a request is dropped.
     pub drops_root: bool,
+    /// What a request may start with, such as `res://`.
+    pub scheme: &'static str,
     /// The longest path that the engine can ask for.
     pub max_path: usize,
     /// Why the engine turns a request down without searching.
@@ -39,6 +48,19 @@ pub(crate) struct Profile {
     /// The rules for two packs in one folder and for two folders, in words.
     pub between_packs: &'static str,
     pub between_folders: &'static str,
+}
+
+/// What an engine's code for ZIP files can do.
+#[derive(Clone, Copy)]
+pub(crate) struct ZipReader {
+    pub has_zip64: bool,
+    /// The compression methods.
+    pub methods: &'static [&'static str],
+}
+
+impl ZipReader {
+    pub const BASIC: Self = Self { has_zip64: false, methods: &["deflate"] };
+    pub const WITH_ZIP64: Self = Self { has_zip64: true, ..Self::BASIC };
 }
 
 /// Which of two entries of one name in one pack is found.
@@ -87,16 +109,21 @@ impl Profile {
         id: "",
         title: "",
         base: "",
+        other_bases: &[],
         game_file: None,
         settings: &[],
         packs: &[("pak", "quake-pak")],
+        asset_packs: &[],
+        zip: ZipReader::BASIC,
         max_entries: None,
         ends_at_2_gib: true,
         repeats: Repeats::FirstWins,
         in_packs: Matching::ANY_CASE,
         ignores_case_on_disk: false,
+        retries_in_lower_case: false,
         has_utf8_names: false,
         drops_root: false,
+        scheme: "",
         max_path: usize::MAX,
         refuses: |_| None,
         accumulates: |_| false,
@@ -130,7 +157,8 @@ impl Profile {
     }
 
     pub fn wrong_extension(&self) -> String {
-        let extensions: Vec<&str> = self.packs.iter().map(|(extension, _)| *extension).collect();
+        let mut extensions: Vec<&str> = self.packs.iter().map(|(own, _)| *own).collect();
+        extensions.dedup();
         self.wrong_name(&format!("files that end in .{}", extensions.join(" or .")), "that ending")
     }
 
@@ -141,6 +169,7 @@ impl Profile {
 
     /// A path as the engine tidies it before it searches.
     pub fn as_request<'a>(&self, path: &'a [u8]) -> Cow<'a, [u8]> {
+        let path = path.strip_prefix(self.scheme.as_bytes()).unwrap_or(path);
         match path {
             [b'/' | b'\\', rest @ ..] if self.drops_root => self.with_own_slashes(rest),
             _ => self.with_own_slashes(path),

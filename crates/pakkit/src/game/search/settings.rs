@@ -64,7 +64,14 @@ impl Setting {
             opposite,
         }
     }
+
+    pub(crate) const fn path(id: &'static str, name: &'static str, what: &'static str) -> Self {
+        Self { value_name: Some(name), is_path: true, ..Self::switch(id, what) }
+    }
 }
+
+pub(crate) static USER_DIR: Setting =
+    Setting::path("user-dir", "FOLDER", "the player's own folder, such as ~/.quakespasm");
 
 // These have methods on `Launch`. An engine declares any other setting in its own module.
 pub(crate) static ADDONS: Setting =

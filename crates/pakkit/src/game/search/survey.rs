@@ -5,10 +5,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use super::finding::{Finding, Rule};
-use super::layer::{Mount, Unloaded};
+use super::layer::{Mount, Tie, Unloaded};
 use super::location::Location;
 use super::profile::Profile;
-use super::settings::{Host, Settings};
+use super::settings::{Host, Setting, Settings, USER_DIR};
 use crate::base::{AtPath, Error, ErrorKind, Remedy, Result, platform};
 use crate::open::Opener;
 
@@ -21,6 +21,7 @@ pub(crate) struct Survey<'a> {
     pub mounts: Vec<Mount>,
     pub unloaded: Vec<Unloaded>,
     pub findings: Vec<Finding>,
+    pub problems: Vec<Error>,
     /// Packs and game folders, which are not counted as loose files of the folder around them.
     pub claimed: BTreeSet<PathBuf>,
 }
@@ -32,13 +33,35 @@ impl<'a> Survey<'a> {
         settings: &'a Settings,
         opener: &'a Opener,
     ) -> Self {
-        let (mounts, unloaded, findings, claimed) = Default::default();
+        let (mounts, unloaded, findings, problems, claimed) = Default::default();
         let root = Location::root(path);
-        Self { profile, settings, opener, root, mounts, unloaded, findings, claimed }
+        Self { profile, settings, opener, root, mounts, unloaded, findings, problems, claimed }
     }
 
     pub fn base_name(&self) -> &'a Path {
-        self.settings.base.as_deref().unwrap_or(Path::new(self.profile.base))
+        let usual = || {
+            let mut names = [self.profile.base].into_iter().chain(self.profile.other_bases.to_vec());
+            Path::new(names.find(|name| self.root.has_folder(name)).unwrap_or(self.profile.base))
+        };
+        self.settings.base.as_deref().unwrap_or_else(usual)
+    }
+
+    /// The file or folder that each value of a setting names.
+    pub fn named_by(&self, setting: &Setting) -> Result<Vec<Location>> {
+        let locate = |value| {
+            let path = Path::new(value);
+            self.opener.allowed_roots.check(path)?;
+            path.metadata().at_path(path)?;
+            Ok(Location::outside(path.components().as_path()))
+        };
+        self.settings.all(setting).map(locate).collect()
+    }
+
+    /// The places that hold game folders, in search order: the player's own, then the install.
+    pub fn roots(&self) -> Result<Vec<Location>> {
+        let mut roots = self.named_by(&USER_DIR)?;
+        roots.push(self.root.clone());
+        Ok(roots)
     }
 
     pub fn read(&self, file: &Location) -> Result<Vec<u8>> {
@@ -67,10 +90,31 @@ impl<'a> Survey<'a> {
 
     /// Adds to the end of the search order, unless it is there already.
     pub fn mount(&mut self, location: Location, home: Option<&Location>) {
-        if self.claim(&location) {
-            let home = home.map(|home| home.source.clone());
-            self.mounts.push(Mount { home, ..Mount::new(location) });
+        self.push(Mount { home: home.map(|home| home.source.clone()), ..Mount::new(location) });
+    }
+
+    pub fn push(&mut self, mount: Mount) {
+        if self.claim(&mount.location) {
+            self.mounts.push(mount);
         }
+    }
+
+    /// Mounts packs that the engine may load in any order.
+    pub fn mount_tied(&mut self, packs: Vec<Location>, home: &Location) {
+        let class = self.mounts.len();
+        packs.into_iter().rev().for_each(|pack| self.mount(pack, Some(home)));
+        if let tied @ [_, _, ..] = &mut self.mounts[class..] {
+            for (member, mount) in tied.iter_mut().enumerate() {
+                mount.tie = Some(Tie { class, member, precedence: None });
+            }
+        }
+    }
+
+    /// Leaves out a mod that the user named and the engine cannot load. No answer is whole then.
+    pub fn reject(&mut self, location: Location, rule: Rule, reason: impl Into<String>) {
+        let reason = reason.into();
+        self.problems.push(Error::unsupported(&reason).in_file(&location.source));
+        self.skip(location, rule, reason);
     }
 
     pub fn skip(&mut self, location: Location, rule: Rule, reason: impl Into<String>) {
@@ -89,7 +133,7 @@ impl<'a> Survey<'a> {
     /// Whether the engine finds `location` when it asks the host for `wanted`, which can differ only
     /// in letter case.
     pub fn is_found_as(&mut self, location: &Location, wanted: &str) -> bool {
-        if location.name() == wanted {
+        if location.name() == wanted || self.profile.ignores_case_on_disk {
             return true;
         }
         let reason = wrong_case(wanted);
@@ -103,15 +147,18 @@ impl<'a> Survey<'a> {
 
     /// A folder in the game's, if the engine finds it.
     pub fn game_folder(&mut self, name: impl AsRef<Path>) -> Option<Location> {
-        let name = name.as_ref();
-        let location = self.root.reach(name).filter(|location| location.is_folder)?;
+        self.folder_in(&self.root.clone(), name.as_ref())
+    }
+
+    pub fn folder_in(&mut self, root: &Location, name: &Path) -> Option<Location> {
+        let location = root.reach(name).filter(|location| location.is_folder)?;
         let wanted = name.file_name().and_then(|name| name.to_str());
         wanted.is_none_or(|wanted| self.is_found_as(&location, wanted)).then_some(location)
     }
 
     /// Fails for a folder that the user named and that is not there in any letter case.
     pub fn require_folder(&self, name: &Path, setting: &'static str, advice: &str) -> Result<()> {
-        if self.root.reach(name).is_some_and(|location| location.is_folder) {
+        if self.roots()?.iter().any(|root| root.reach(name).is_some_and(|it| it.is_folder)) {
             return Ok(());
         }
         let folders = self.root.children().into_iter().filter(|child| child.is_folder);

@@ -1,24 +1,77 @@
 //! How the lumps of a WAD make up maps, sprites and flats.
 
-use std::borrow::Cow;
-
 use crate::archive::Entry;
+use crate::base::Name;
 use crate::formats::doom_wad::map_len;
-use crate::game::search::Unit;
+use crate::game::search::{CopyId, Stack, Unit};
 
-/// The groups whose lumps are apart from all others of the same name, with their markers' prefix.
-pub(super) const NAMESPACES: [(&str, &str); 2] = [("sprites", "S"), ("flats", "F")];
+/// The ranges whose lumps every port keeps apart from others of the same name.
+pub(super) const COMMON_NAMESPACES: [&str; 2] = ["sprites", "flats"];
 
-pub(super) fn namespace_of(lump: &Entry) -> Option<&'static str> {
-    let group = lump.group.as_ref()?.as_bytes();
-    NAMESPACES.iter().map(|(name, _)| *name).find(|name| name.as_bytes() == group)
+/// The X of a range's `X_START` and `X_END`.
+pub(super) fn marker_prefix(group: &[u8]) -> Option<&'static str> {
+    Some(match group {
+        b"sprites" => "S",
+        b"flats" => "F",
+        b"patches" => "P",
+        b"colormaps" => "C",
+        b"acs" => "A",
+        b"actors" => "AC",
+        b"textures" => "TX",
+        b"voices" => "V",
+        b"hires" => "HI",
+        b"voxels" => "VX",
+        _ => return None,
+    })
 }
 
-fn request_for(lump: &Entry) -> Cow<'_, [u8]> {
-    match namespace_of(lump) {
-        Some(namespace) => [namespace.as_bytes(), b"/", lump.name.as_bytes()].concat().into(),
-        None => lump.name.as_bytes().into(),
+pub(super) fn request_in(namespace: &str, name: &Name) -> Name {
+    match namespace {
+        "" | "maps" => name.clone(),
+        _ => Name::joined(&[namespace.as_bytes(), b"/", name.as_bytes()]),
     }
+}
+
+/// The lump that a file becomes: its name up to the first dot, in 8 capitals at most.
+pub(super) fn lump_name(path: &[u8]) -> Name {
+    let stem = file_name(path).iter().take_while(|byte| **byte != b'.').take(8);
+    stem.map(u8::to_ascii_uppercase).collect::<Vec<u8>>().into()
+}
+
+pub(super) fn file_name(path: &[u8]) -> &[u8] {
+    path.rsplit(|byte| *byte == b'/').next().unwrap_or_default()
+}
+
+pub(super) fn has_extension(path: &[u8], extension: &str) -> bool {
+    let dot = path.iter().rposition(|byte| *byte == b'.');
+    dot.is_some_and(|dot| path[dot + 1..].eq_ignore_ascii_case(extension.as_bytes()))
+}
+
+pub(super) fn is_patch_file(path: &[u8]) -> bool {
+    has_extension(path, "deh") || has_extension(path, "bex")
+}
+
+pub(super) fn unit_of(stack: &Stack, copy: CopyId) -> Option<&Unit> {
+    stack.layers[copy.layer].unit(copy.index)
+}
+
+pub(super) fn namespace_of(stack: &Stack, copy: CopyId) -> &'static str {
+    unit_of(stack, copy).map_or("", |unit| unit.namespace)
+}
+
+/// Empty for a file that has only a path.
+pub(super) fn short_name(stack: &Stack, copy: CopyId) -> &[u8] {
+    unit_of(stack, copy).and_then(|unit| unit.short_name.as_ref()).map_or(&[], Name::as_bytes)
+}
+
+/// The units that the engine can find, the last one loaded first.
+pub(super) fn visible(stack: &Stack) -> Vec<CopyId> {
+    let all = stack.sequence.iter().flatten().copied();
+    all.filter(|copy| stack.why_unseen(*copy).is_none()).collect()
+}
+
+pub(super) fn is_in_group(lump: &Entry, group: &[u8]) -> bool {
+    lump.group.as_ref().is_some_and(|own| own.as_bytes().eq_ignore_ascii_case(group))
 }
 
 pub(super) fn is_range_marker(lump: &Entry) -> bool {
@@ -37,12 +90,15 @@ fn unit_len(lumps: &[Entry]) -> usize {
 }
 
 /// Each map and each other lump, without the markers of ranges.
-pub(super) fn units(lumps: &[Entry]) -> Vec<Unit> {
+pub(super) fn units(lumps: &[Entry], namespaces: &[&'static str]) -> Vec<Unit> {
     let (mut units, mut index) = (Vec::new(), 0);
     while let Some(lump) = lumps.get(index) {
         let len = unit_len(&lumps[index..]);
         if !is_range_marker(lump) {
-            units.push(Unit { index, len, request: request_for(lump)[..].into() });
+            let own = namespaces.iter().find(|name| len == 1 && is_in_group(lump, name.as_bytes()));
+            let (namespace, short_name) = (*own.unwrap_or(&""), Some(lump.name.clone()));
+            let request = request_in(namespace, &lump.name);
+            units.push(Unit { index, len, request, namespace, short_name, path: None });
         }
         index += len;
     }

@@ -1,61 +1,52 @@
 //! A whole Doom game as one WAD.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
+use super::lumps::{marker_prefix, namespace_of, short_name};
 use crate::archive::{Archive, Entry, Format, Index, Kind, Origin};
 use crate::base::Name;
-use crate::game::search::{CopyId, Stack};
-
-/// The lumps of one group, such as the sprites, and the X of their `X_START` and `X_END`.
-struct Range {
-    group: Arc<Name>,
-    prefix: Vec<u8>,
-    lumps: Vec<Entry>,
-}
-
-impl Range {
-    /// An empty range with the markers that `archive` has for `group`, in their IWAD spelling.
-    fn like(archive: &Archive, group: &Arc<Name>) -> Self {
-        let start = archive.entries().iter().find(|lump| lump.group.as_ref() == Some(group));
-        let name =
-            start.map(|start| start.name.as_bytes().to_ascii_uppercase()).unwrap_or_default();
-        let mut prefix: Vec<u8> = name.into_iter().take_while(|byte| *byte != b'_').collect();
-        prefix.dedup();
-        Self { group: group.clone(), prefix, lumps: Vec::new() }
-    }
-
-    fn marker(&self, edge: &[u8]) -> Entry {
-        let marker = Entry::bare([&self.prefix, edge].concat(), Kind::Marker);
-        Entry { group: Some(self.group.clone()), ..marker }
-    }
-}
+use crate::game::search::{CopyId, Stack, Via};
 
 /// The winners: whole maps, and each range once between one pair of markers.
 ///
 /// A replacement takes the place of the first lump of its name, since animated flats are runs.
 pub(super) fn merge(stack: &Stack, files: &[Vec<CopyId>], mut index: Index) -> Archive {
-    let mut files: Vec<&Vec<CopyId>> = files.iter().collect();
-    files.sort_by_key(|copies| copies.last().map(|first| (Reverse(first.layer), first.index)));
-    let mut ranges: Vec<Range> = Vec::new();
-    for winner in files.into_iter().map(|copies| copies[0]) {
-        let (archive, unit) = (&stack.layers[winner.layer].archive, stack.unit(winner));
-        let lumps = (winner.index..).take(unit.len()).map(|at| archive.lend(at));
-        let [Entry { group: Some(group), .. }] = unit else {
-            index.entries.extend(lumps);
+    let turns: HashMap<&CopyId, usize> = stack.sequence.iter().flatten().rev().zip(0..).collect();
+    let mut kept: Vec<(Option<&usize>, CopyId)> = Vec::new();
+    for copies in files {
+        match stack.accumulates(copies) {
+            true => kept.extend(copies.iter().map(|copy| (turns.get(copy), *copy))),
+            false => kept.push((copies.last().and_then(|first| turns.get(first)), copies[0])),
+        }
+    }
+    kept.sort();
+    let mut ranges: Vec<(Arc<Name>, &str, Vec<Entry>)> = Vec::new();
+    for (_, copy) in kept {
+        let (archive, unit) = (&stack.layers[copy.layer].archive, stack.unit(copy));
+        let [only] = unit else {
+            index.entries.extend((copy.index..).take(unit.len()).map(|at| archive.lend(at)));
             continue;
         };
-        let at = ranges.iter().position(|range| range.group == *group).unwrap_or(ranges.len());
+        let lump = Entry { name: short_name(stack, copy).into(), ..archive.lend(copy.index) };
+        let group = only.group.as_ref().map_or(namespace_of(stack, copy).as_bytes(), |it| it.as_bytes());
+        let Some(prefix) = marker_prefix(group) else {
+            index.entries.push(lump);
+            continue;
+        };
+        let at = ranges.iter().position(|(_, own, _)| *own == prefix).unwrap_or(ranges.len());
         if at == ranges.len() {
-            ranges.push(Range::like(archive, group));
+            ranges.push((Arc::new(group.into()), prefix, Vec::new()));
         }
-        ranges[at].lumps.extend(lumps);
+        ranges[at].2.push(lump);
     }
-    for range in ranges {
-        let (start, end) = (range.marker(b"_START"), range.marker(b"_END"));
-        index.entries.extend([start].into_iter().chain(range.lumps).chain([end]));
+    for (group, prefix, lumps) in ranges {
+        let marker = |edge| Entry::bare(format!("{prefix}_{edge}"), Kind::Marker);
+        let range = [marker("START")].into_iter().chain(lumps).chain([marker("END")]);
+        index.entries.extend(range.map(|lump| Entry { group: Some(group.clone()), ..lump }));
     }
-    if let Some(iwad) = stack.layers.last() {
+    if let Some(iwad) = stack.layers.iter().find(|it| it.via == Via::Layout && !it.is_install_folder) {
         index.attributes = iwad.archive.attributes().clone();
     }
     Archive::new(index, None, Origin::Game { like: Format::by_id("doom-wad").ok() })

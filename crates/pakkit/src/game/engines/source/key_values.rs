@@ -50,22 +50,27 @@ pub(super) fn pairs_at<'a>(
     host: Host,
 ) -> Result<Vec<(&'a str, &'a str)>> {
     let (mut blocks, mut key, mut pairs) = (Vec::<&str>::new(), None, Vec::new());
+    // A condition stands between a key and its value, or after the value.
+    let (mut is_wanted, mut follows_pair) = (true, false);
     while let Some((next, rest)) = token(text) {
         text = rest;
         let is_inside = blocks.len() == path.len() + 1
             && blocks[1..].iter().zip(path).all(|(block, step)| block.eq_ignore_ascii_case(step));
+        let count = pairs.len();
         match next {
             Token::Text(word) => match key.take() {
-                None => key = Some(word),
-                Some(key) if is_inside => pairs.push((key, word)),
+                None => (key, is_wanted) = (Some(word), true),
+                Some(key) if is_inside && is_wanted => pairs.push((key, word)),
                 Some(_) => {}
             },
-            Token::Condition(condition) if is_inside && !holds(condition, host) => _ = pairs.pop(),
-            Token::Condition(_) => {}
-            Token::Open => blocks.push(key.take().unwrap_or_default()),
+            Token::Condition(condition) if holds(condition, host) => {}
+            Token::Condition(_) if follows_pair => _ = pairs.pop(),
+            Token::Condition(_) => is_wanted = false,
+            Token::Open => blocks.push(key.take().filter(|_| is_wanted).unwrap_or_default()),
             Token::Close if is_inside => return Ok(pairs),
             Token::Close => (key, _) = (None, blocks.pop()),
         }
+        follows_pair = pairs.len() > count;
     }
     Err(Error::damaged(format!("there is no complete {} block", path.join(" > ")))
         .advise("check that braces and double quotes come in pairs"))

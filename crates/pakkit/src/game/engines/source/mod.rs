@@ -3,19 +3,23 @@
 //! The rules are those of `filesystem_init.cpp` in the Source SDK 2013.
 
 mod key_values;
+mod vpk;
 
+use std::ffi::OsString;
+
+use encoding_rs::Encoding;
 use globset::GlobBuilder;
 
-use crate::base::{AtPath, Error, ErrorKind, Remedy, Result, text};
+use crate::base::{AtPath, Error, ErrorKind, Remedy, Result, platform, text};
 use crate::game::rules::{Evidence, Rules};
 use crate::game::search::settings::{APP, HD, LANGUAGE, LOW_VIOLENCE, NO_HD, app_in};
-use crate::game::search::{Location, Matching, Profile, Repeats, Rule, Survey};
+use crate::game::search::{Location, Matching, Mount, Profile, Repeats, Rule, Setting, Survey, Via};
 
 pub(super) const SOURCE: Rules = Rules {
     profile: Profile {
         id: "source",
         title: "Source",
-        settings: &[&HD, &NO_HD, &LOW_VIOLENCE, &LANGUAGE, &APP],
+        settings: &[&HD, &NO_HD, &LOW_VIOLENCE, &LANGUAGE, &APP, &TEMPCONTENT],
         packs: &[("vpk", "vpk")],
         in_packs: Matching::ANY_CASE_OR_SLASH,
         ignores_case_on_disk: true,
@@ -31,9 +35,16 @@ pub(super) const SOURCE: Rules = Rules {
         (has_gameinfo(root) || root.children().iter().any(has_gameinfo)).then_some(Evidence::Layout)
     },
     survey,
-    check_pack: |check| check.packed_libraries(),
+    settle: vpk::pass_over_capitals,
+    check_pack: |check| {
+        check.packed_libraries();
+        vpk::check(check);
+    },
     ..Rules::PLAIN
 };
+
+static TEMPCONTENT: Setting =
+    Setting::switch("tempcontent", "search X_tempcontent before each game folder X");
 
 /// A wildcard that matches one of these has caught a mod that was installed without its folder.
 const CONTENT_FOLDERS: [&str; 6] = ["materials", "maps", "resource", "scripts", "sound", "models"];
@@ -57,14 +68,14 @@ fn survey(survey: &mut Survey) -> Result<()> {
             Error::new(ErrorKind::NotFound, "there is no such folder or VPK")
                 .in_file(inserted.display())
         })?;
-        survey.mount(location, None);
+        survey.push(Mount { via: Via::Name, ..Mount::new(location) });
     }
     let bytes = survey.read(&gameinfo)?;
     let text = text::with_plain_line_ends(&text::decode(&bytes));
     let lines = key_values::pairs_at(&text, &["FileSystem", "SearchPaths"], settings.host)
         .at_path(&gameinfo.path)?;
     let program = if game.source == "." { game.parent() } else { survey.root.clone() };
-    let folders = Folders { game, program };
+    let folders = Folders { game, program, encoding: text::guess_encoding(&bytes) };
     let mut others = Vec::new();
     for (ids, search_path) in lines {
         let has = |id: &str| ids.split('+').any(|own| own.trim().eq_ignore_ascii_case(id));
@@ -109,9 +120,17 @@ fn only_game_folder(root: &Location) -> Result<Location> {
 struct Folders {
     game: Location,
     program: Location,
+    /// That of gameinfo.txt.
+    encoding: &'static Encoding,
 }
 
 impl Folders {
+    /// The engine hands the system a path's bytes as they are, and Windows takes those for text.
+    fn reach(&self, start: &Location, path: &str) -> Option<Location> {
+        let as_saved = || -> OsString { platform::os_string(&self.encoding.encode(path).0) };
+        start.reach(path).or_else(|| start.reach(as_saved()))
+    }
+
     /// Keeps `../tf/x.vpk` from passing for another file than `x.vpk`, when the game is `tf`.
     fn without_detour<'a>(&self, start: Location, path: &'a str) -> (Location, &'a str) {
         let (first, rest) = path.split_once('/').unwrap_or((path, ""));
@@ -142,33 +161,31 @@ impl Folders {
         if !path.contains(['*', '?']) {
             let stem = path.get(..path.len().saturating_sub(4)).unwrap_or_default();
             let is_vpk = path[stem.len()..].eq_ignore_ascii_case(".vpk");
-            let directory = is_vpk.then(|| start.reach(format!("{stem}_dir.vpk"))).flatten();
-            return Ok(directory.or_else(|| start.reach(path)).into_iter().collect());
+            let directory = is_vpk.then(|| self.reach(&start, &format!("{stem}_dir.vpk"))).flatten();
+            return Ok(directory.or_else(|| self.reach(&start, path)).into_iter().collect());
         }
         let (folder, pattern) = path.rsplit_once('/').unwrap_or(("", path));
         let glob = GlobBuilder::new(pattern).case_insensitive(true).build();
-        let (Ok(glob), Some(folder)) = (glob, start.reach(folder)) else { return Ok(Vec::new()) };
+        let (Ok(glob), Some(folder)) = (glob, self.reach(&start, folder)) else { return Ok(Vec::new()) };
         let (glob, mut found) = (glob.compile_matcher(), folder.children());
         found.retain(|location| {
             glob.is_match(location.name())
                 && !location.name().starts_with('.')
-                && (location.is_folder || is_vpk_to_mount(location))
+                && (location.is_folder || vpk::is_whole(location))
         });
         found.sort_by_cached_key(Location::lower_name);
         Ok(found)
     }
 }
 
-/// Whether this is a VPK, and not one of the numbered parts of another.
-fn is_vpk_to_mount(location: &Location) -> bool {
-    let name = location.lower_name();
-    let is_number =
-        |(_, end): (&str, &str)| end.len() == 3 && end.bytes().all(|c| c.is_ascii_digit());
-    name.strip_suffix(".vpk").is_some_and(|stem| !stem.rsplit_once('_').is_some_and(is_number))
-}
-
 fn mount_all(survey: &mut Survey, folders: &Folders, search_path: &str) {
-    let locations = folders.expand(survey, search_path).unwrap_or_else(|id| {
+    let found = folders.expand(survey, search_path);
+    if found.as_ref().is_ok_and(Vec::is_empty) && !search_path.is_ascii() {
+        let message = "nothing has this name, so its files are missing; a path in gameinfo.txt has \
+                       no set encoding, so use ASCII";
+        survey.findings.push(Rule::MISSING_SOURCE.at(search_path, message));
+    }
+    let locations = found.unwrap_or_else(|id| {
         let reason = format!(
             "it is in Steam app {id}, whose files are missing from this report; {} {id}=FOLDER",
             Remedy::Use("app")
@@ -177,7 +194,7 @@ fn mount_all(survey: &mut Survey, folders: &Folders, search_path: &str) {
         survey.pass_over(Location::outside(search_path.as_ref()), reason);
         Vec::new()
     });
-    for location in locations {
+    for location in drop_supposed_parts(survey, locations) {
         if search_path.contains(['*', '?'])
             && CONTENT_FOLDERS.contains(&location.lower_name().as_str())
         {
@@ -188,8 +205,33 @@ fn mount_all(survey: &mut Survey, folders: &Folders, search_path: &str) {
             );
             survey.findings.push(Rule::BARE_CONTENT_FOLDER.at(&location.source, message));
         }
+        if location.is_folder && survey.settings.has(&TEMPCONTENT) {
+            let twin = location.parent().reach(format!("{}_tempcontent", location.name()));
+            twin.into_iter().for_each(|twin| survey.mount(twin, None));
+        }
         survey.mount(location, None);
     }
+}
+
+/// Of a wildcard's sorted matches, the engine takes all that come just before `x_dir.vpk` and
+/// start with `x` for its parts.
+fn drop_supposed_parts(survey: &mut Survey, mut matches: Vec<Location>) -> Vec<Location> {
+    let mut kept = Vec::new();
+    while let Some(last) = matches.pop() {
+        if let Some(stem) = last.lower_name().strip_suffix("_dir.vpk") {
+            while let Some(dropped) = matches.pop_if(|it| it.lower_name().starts_with(stem)) {
+                let reason = format!(
+                    "its name starts like that of {}, so the engine takes it for one of that \
+                     VPK's parts and drops it; rename it",
+                    last.name()
+                );
+                survey.skip(dropped, Rule::PACK_NAME, reason);
+            }
+        }
+        kept.push(last);
+    }
+    kept.reverse();
+    kept
 }
 
 fn skip_what_is_not_searched(survey: &mut Survey, folders: &Folders, others: &[(&str, &str)]) {
@@ -210,7 +252,7 @@ fn skip_what_is_not_searched(survey: &mut Survey, folders: &Folders, others: &[(
     }
     let searched = survey.mounts.iter().map(|mount| mount.location.clone());
     let searched: Vec<Location> = searched.chain([folders.game.clone()]).collect();
-    for pack in searched.iter().flat_map(Location::children).filter(is_vpk_to_mount) {
+    for pack in searched.iter().flat_map(Location::children).filter(vpk::is_whole) {
         let reason = "no search path in gameinfo.txt names it; add one, or move it into a folder \
                       that a wildcard covers, such as custom";
         survey.skip(pack, Rule::PACK_PLACE, reason);

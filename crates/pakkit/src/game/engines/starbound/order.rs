@@ -1,11 +1,13 @@
 //! Sorting the sources by their metadata: names, priorities and dependencies.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use super::metadata::{Metadata, bad_metadata};
-use crate::game::search::{Layer, Rule, Stack, Tie, Unloaded};
+use super::operation::Dialect;
+use super::precedence::{Walk, ties};
+use crate::game::search::{Layer, Rule, Stack, Unloaded};
 
-pub(super) fn settle(stack: &mut Stack) {
+pub(super) fn settle(stack: &mut Stack, dialect: Dialect) {
     let mut sources = Vec::new();
     for mut layer in std::mem::take(&mut stack.layers) {
         let metadata = Metadata::of(&layer.archive).unwrap_or_else(|error| {
@@ -13,6 +15,7 @@ pub(super) fn settle(stack: &mut Stack) {
             Metadata::default()
         });
         layer.note = Some(format!("priority {}", metadata.priority()));
+        layer.name = metadata.name.clone();
         if layer.location.is_folder {
             let reason = "the game leaves such files out of an unpacked mod";
             layer.pass_over(|name| is_filtered(name).then_some(reason));
@@ -20,9 +23,23 @@ pub(super) fn settle(stack: &mut Stack) {
         sources.push((layer, metadata));
     }
     drop_namesakes(stack, &mut sources);
+    if dialect == Dialect::Open {
+        // The game has a whole path in place of a missing name, and such a path starts with . or /.
+        sources.sort_by_cached_key(|(layer, metadata)| {
+            metadata.name.clone().unwrap_or_else(|| format!("../{}", layer.location.source))
+        });
+    }
     sources.sort_by(|(_, a), (_, b)| a.priority().total_cmp(&b.priority()));
     let needs = dependencies(stack, &sources);
-    let (order, ties) = load_order(stack, &sources, &needs);
+    let (order, classes) = load_order(stack, &sources, &needs);
+    let ties = match dialect {
+        Dialect::Retail => {
+            let priority = |at: usize| sources[at].1.priority();
+            let is_root = (0..sources.len()).map(|at| priority(at) == priority(classes[at]));
+            ties(needs, &classes, is_root.collect(), &order)
+        }
+        Dialect::Open => vec![None; sources.len()],
+    };
     let mut layers: Vec<Option<Layer>> =
         sources.into_iter().map(|(layer, _)| Some(layer)).collect();
     let take = |at: usize| Some(Layer { tie: ties[at].clone(), ..layers[at].take()? });
@@ -87,69 +104,32 @@ fn dependencies(stack: &mut Stack, sources: &[(Layer, Metadata)]) -> Vec<Vec<usi
     sources.iter().map(needs_of).collect()
 }
 
-/// The sources in one order that the game may load them in, and what all such orders share.
-///
-/// The game's sort is unstable, so any source of a priority may be the first to be walked.
+/// The sources in one order that the game may load them in, and for each its class: the first
+/// source of the priority at which it is loaded.
 fn load_order(
     stack: &mut Stack,
     sources: &[(Layer, Metadata)],
     needs: &[Vec<usize>],
-) -> (Vec<usize>, Vec<Option<Tie>>) {
-    let (mut order, mut ties) = (Vec::new(), vec![None::<Tie>; sources.len()]);
-    let (mut class, mut in_cycles) = (0, HashSet::new());
+) -> (Vec<usize>, Vec<usize>) {
+    let (mut walk, mut classes, mut class) = (Walk::default(), vec![0; sources.len()], 0);
     for root in 0..sources.len() {
         if sources[root].1.priority() != sources[class].1.priority() {
             class = root;
         }
-        let is_loaded = |at: usize| ties[at].as_ref().is_some_and(|tie| tie.class != class);
-        let (walked, cycle) = walk(root, needs, is_loaded);
-        for (turn, at) in walked.into_iter().enumerate() {
-            let tie = ties[at].get_or_insert_with(|| {
-                order.push(at);
-                Tie { class, turns: BTreeMap::new() }
-            });
-            tie.turns.insert(root, turn);
-        }
-        if let Some((from, to)) =
-            cycle.filter(|(from, to)| in_cycles.insert(*from) & in_cycles.insert(*to))
-        {
+        let start = walk.order.len();
+        walk.visit(root, needs);
+        walk.order[start..].iter().for_each(|at| classes[*at] = class);
+    }
+    let mut in_cycles = HashSet::new();
+    for (from, to) in walk.cycles {
+        if in_cycles.insert(from) & in_cycles.insert(to) || from == to {
+            let [own, other] = [from, to].map(|at| &sources[at].0.location.source);
             let message = format!(
-                "it and {} depend on each other, so the game does not start; remove one of the \
-                 names from requires or includes",
-                sources[to].0.location.source
+                "it and {other} depend on each other, so the game does not start; remove one of \
+                 the names from requires or includes"
             );
-            stack
-                .findings
-                .push(Rule::DEPENDENCY_CYCLE.at(&sources[from].0.location.source, message));
+            stack.findings.push(Rule::DEPENDENCY_CYCLE.at(own, message));
         }
     }
-    (order, ties)
-}
-
-/// `root` after all that it needs, depth first, and the link that closes a cycle if there is one.
-fn walk(
-    root: usize,
-    needs: &[Vec<usize>],
-    is_loaded: impl Fn(usize) -> bool,
-) -> (Vec<usize>, Option<(usize, usize)>) {
-    let (mut walked, mut cycle) = (Vec::new(), None);
-    let mut is_done = HashMap::from([(root, false)]);
-    let mut path = if is_loaded(root) { Vec::new() } else { vec![(root, needs[root].iter())] };
-    while let Some((at, rest)) = path.last_mut() {
-        let at = *at;
-        match rest.find(|next| !is_loaded(**next)).map(|next| (*next, is_done.get(next))) {
-            None => {
-                is_done.insert(at, true);
-                walked.push(at);
-                path.pop();
-            }
-            Some((next, None)) => {
-                is_done.insert(next, false);
-                path.push((next, needs[next].iter()));
-            }
-            Some((next, Some(false))) => cycle = cycle.or(Some((at, next))),
-            Some((_, Some(true))) => {}
-        }
-    }
-    (walked, cycle)
+    (walk.order, classes)
 }

@@ -1,0 +1,133 @@
+//! GZDoom and UZDoom. The rules are those of `filesystem.cpp`, `resourcefile.cpp` and `d_main.cpp`.
+
+mod flatten;
+mod listing;
+mod names;
+
+use std::path::Path;
+
+use super::boom::DSDA_DOOM;
+use super::files::{self, Takes, glob, takes_only_wads};
+use super::iwad::{Iwad, prefixes};
+use super::port::{self, Port};
+use super::{check, sprites};
+use crate::base::platform::folder_of;
+use crate::base::{Error, ErrorKind, Result, text};
+use crate::game::checks::Check;
+use crate::game::rules::{Evidence, Namespace, Rules};
+use crate::game::search::{Location, Profile, Rule, Survey, ZipReader};
+
+pub(in crate::game::engines) const GZDOOM: Rules = Rules {
+    profile: Profile {
+        id: "gzdoom",
+        title: "GZDoom",
+        // It tells a format by content, whatever the extension.
+        packs: &[
+            ("pk3", "zip"),
+            ("pk3", "doom-wad"),
+            ("wad", "doom-wad"),
+            ("wad", "zip"),
+            ("zip", "zip"),
+            ("ipk3", "zip"),
+        ],
+        zip: ZipReader {
+            has_zip64: true,
+            methods: &["deflate", "bzip2", "lzma", "xz", "implode", "shrink"],
+        },
+        has_utf8_names: true,
+        accumulates,
+        landmarks: "filter flats textures hires sprites voxels colormaps acs maps voices patches \
+                    graphics sounds music models fonts brightmaps",
+        between_folders: "the file that is loaded last wins, and a WAD inside an archive is loaded \
+                          after that archive",
+        ..DSDA_DOOM.profile
+    },
+    detect: |root| {
+        let is_own_kind = root.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ipk3"));
+        port::detect(root, &["gzdoom", "uzdoom"]).or(is_own_kind.then_some(Evidence::Program))
+    },
+    survey: |survey| files::survey(survey, &PORT),
+    settle: |stack| {
+        PORT.list_lumps(stack);
+        names::settle(stack);
+        sprites::settle(stack);
+    },
+    namespace: Namespace { merge: flatten::merge, check_names, ..DSDA_DOOM.namespace },
+    // It builds the nodes that a map lacks.
+    check_pack: |_| (),
+    ..DSDA_DOOM
+};
+
+const PORT: Port = Port {
+    before_iwad: &["gzdoom.pk3", "uzdoom.pk3", "game_support.pk3"],
+    takes: |file| match takes_only_wads(file) {
+        Takes::Not(_) => Takes::Pack,
+        _ if [b"PK\x03\x04", b"PWAD", b"IWAD"].iter().any(|it| file.holds_at(0, *it)) => Takes::Pack,
+        other => other,
+    },
+    autoload,
+    namespaces: &["sprites", "flats", "colormaps", "acs", "textures", "voices", "hires", "voxels"],
+    list: listing::list,
+    turn_of_patch: port::files_before_lumps,
+    ..Port::PLAIN
+};
+
+/// Whether every copy of this lump is read.
+pub(super) fn accumulates(name: &[u8]) -> bool {
+    const ALL: &str = "ANIMDEFS CVARINFO DECALDEF DECORATE DEHACKED FONTDEFS GLDEFS KEYCONF \
+        LANGUAGE LOADACS LOCKDEFS MAPINFO MENUDEF MODELDEF MUSINFO PNAMES REVERBS SBARINFO SNDINFO \
+        SNDSEQ TERRAIN TEXTCOLO TEXTURE1 TEXTURE2 TEXTURES TRNSLATE UMAPINFO VOXELDEF ZMAPINFO ZSCRIPT";
+    name.len() <= 8 && ALL.split(' ').any(|own| name.eq_ignore_ascii_case(own.as_bytes()))
+}
+
+fn check_names(check: &mut Check) {
+    check::names(check, &PORT);
+    // The engine mends slashes itself, and strips a wrapping folder in which it finds a script.
+    let is_unwrapped = listing::wrapper_len(&listing::sorted_paths(check.archive, false)) > 0;
+    check.findings.retain(|finding| {
+        finding.rule != Rule::UNREACHABLE_NAME && !(is_unwrapped && finding.rule == Rule::WRONG_ROOT)
+    });
+}
+
+/// The skins, and the `Path` lines of the INI's sections for all games and for this IWAD.
+fn autoload(survey: &Survey, ini: &Location, of: Option<&Location>) -> Result<Vec<Location>> {
+    if of.is_some() {
+        return Ok(Vec::new());
+    }
+    if ini.is_folder {
+        let cause = "GZDoom lists what it autoloads in its INI file";
+        return Err(Error::refused(cause).advise("name that file").in_file(&ini.source));
+    }
+    let (path, bytes) = (&survey.root.path, survey.read(ini)?);
+    let (iwad, program) = (Iwad::new(path, &survey.opener.open(path)?), Location::root(folder_of(path)));
+    let text = text::with_plain_line_ends(&text::decode(&bytes));
+    let mut files: Vec<_> = program.reach("skins").iter().flat_map(|it| glob(it, &["wad"])).collect();
+    for section in ["Global"].into_iter().chain(prefixes(iwad.id)) {
+        let heading = format!("[{section}.Autoload]");
+        let lines = text.lines().map(str::trim).skip_while(|it| !it.eq_ignore_ascii_case(&heading));
+        let pairs = lines.skip(1).take_while(|it| !it.starts_with('[')).filter_map(|it| it.split_once('='));
+        for (_, value) in pairs.filter(|(key, _)| key.trim().eq_ignore_ascii_case("path")) {
+            let value = value.trim().replace('\\', "/");
+            files.extend(expand(&value, &program).ok_or_else(|| {
+                let cause = format!("it autoloads {value}, which is not there");
+                Error::new(ErrorKind::NotFound, cause).advise("mend the line").in_file(&ini.source)
+            })?);
+        }
+    }
+    Ok(files)
+}
+
+/// The file that a line names, or those that its wildcard matches.
+fn expand(value: &str, program: &Location) -> Option<Vec<Location>> {
+    let reach = |path: &str| match path.strip_prefix("~/").or(path.strip_prefix("$HOME/")) {
+        Some(rest) => program.reach(std::env::home_dir()?.join(rest)),
+        None => program.reach(Path::new(&path.replacen("$PROGDIR", ".", 1))),
+    };
+    let (folder, pattern) = value.rsplit_once('/').unwrap_or(("", value));
+    if !pattern.contains(['*', '?']) {
+        return reach(value).map(|file| vec![file]);
+    }
+    let pattern = globset::Glob::new(pattern).ok()?.compile_matcher();
+    let files = reach(folder)?.children().into_iter();
+    Some(files.filter(|file| !file.is_folder && pattern.is_match(file.name())).collect())
+}
