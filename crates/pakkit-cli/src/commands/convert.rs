@@ -48,8 +48,8 @@ impl Convert {
         {
             return documents::convert(context, &document, format, &self.output, &self.flags);
         }
-        let source = if self.source_flags.is_game() {
-            self.source_flags.open(context, &self.source)?
+        let source = if let Some(game) = self.source_flags.open_game(context, &self.source)? {
+            game.flattened()
         } else {
             self.source_flags
                 .opener(context)
@@ -59,8 +59,7 @@ impl Convert {
         let (indexes, Status::Done) = select(&source, &self.patterns)? else {
             return Ok(Status::Negative);
         };
-        let mut draft = self.flags.draft_copy(source, &self.output)?;
-        draft.remove(|index, _| indexes.binary_search(&index).is_err());
+        let draft = self.flags.draft_copy(source, Some(&indexes), &self.output)?;
         self.flags.save(context, draft.plan(), &self.output)
     }
 }

@@ -40,6 +40,11 @@ impl SourceFlags {
         Ok(self.launch(path)?.map(open).transpose()?)
     }
 
+    /// The game at `path`, whether or not a flag says that it is one.
+    pub fn open_as_game(&self, context: &Context, path: &Path) -> Result<Game, Failure> {
+        self.game.open(context, path)
+    }
+
     pub fn opener(&self, context: &Context) -> Opener {
         self.input_format
             .into_iter()
@@ -59,10 +64,14 @@ impl SourceFlags {
 pub fn select(archive: &Archive, patterns: &[OsString]) -> Result<(Vec<usize>, Status), Failure> {
     let selection =
         Patterns::new(patterns.iter().map(|pattern| pattern.as_encoded_bytes()))?.select(archive);
-    for pattern in &selection.unmatched {
+    Ok((selection.indexes, report_unmatched(archive, &selection.unmatched)))
+}
+
+pub fn report_unmatched(archive: &Archive, patterns: &[String]) -> Status {
+    for pattern in patterns {
         output::warning(format_args!("{}: nothing matches \"{pattern}\"", archive.label()));
     }
-    Ok((selection.indexes, Status::negative_if(!selection.unmatched.is_empty())))
+    Status::negative_if(!patterns.is_empty())
 }
 
 /// A name as typed, in which `\xNN` stands for a byte.

@@ -4,19 +4,28 @@ mod support;
 
 mod assets;
 mod browse;
+mod building;
 mod comparing;
 mod contract;
+mod copying;
 mod damage;
 mod documents;
+mod doom_maps;
 #[cfg(target_os = "linux")]
 mod faults;
+mod game_packs;
 mod games;
+mod maps;
 mod names;
 mod peers;
 mod pkit;
 mod read_only_formats;
 mod real_files;
+mod recursive;
 mod saving;
 mod starbound;
+mod status;
+mod tar;
 mod trdos;
 mod vpk;
+mod zip;

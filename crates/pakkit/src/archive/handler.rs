@@ -14,6 +14,11 @@ pub(crate) trait Handler: Sync {
     /// and its errors: a broken pack is reported as damaged, never as unknown.
     fn probe(&self, probe: &Probe) -> Option<Match>;
 
+    /// The id of a format that this one is a special case of, and whose claim it overrules.
+    fn built_on(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Lists the entries. Failing makes the whole archive unreadable, so damage that spares
     /// other entries goes into a broken entry or `Index::report` instead.
     fn index(&self, source: &Source, index: &mut Index) -> Result<()>;
@@ -29,6 +34,16 @@ pub(crate) trait Handler: Sync {
     /// Whether a folder with these files asks for this format, among those with its extension.
     fn claims_folder(&self, _entries: &[Entry]) -> bool {
         false
+    }
+
+    /// Whether entries lie in groups, as a Doom WAD's do in maps and between markers.
+    fn has_groups(&self) -> bool {
+        false
+    }
+
+    /// How many entries, from the first on, only work together, so that its name means them all.
+    fn unit_len(&self, _entries: &[Entry]) -> Option<usize> {
+        None
     }
 
     fn writer(&self) -> Option<&dyn Writer> {

@@ -189,3 +189,53 @@ fn darkplaces_takes_the_repeat_that_its_binary_search_meets() {
     game.run("extract", "-o out").ok();
     assert_eq!(game.scratch.read("out/b"), b"last");
 }
+
+/// A PK3 in which each text that starts with `->` is a link.
+fn pk3_with_links(entries: &[(&str, &str)]) -> Vec<u8> {
+    let plain = entries.iter().map(|(name, text)| (name.as_bytes(), text.trim_start_matches("->")));
+    let mut zip = crate::support::by_hand::zip(&plain.collect::<Vec<_>>());
+    let records: Vec<usize> = (0..zip.len()).filter(|at| zip[*at..].starts_with(b"PK\x01\x02")).collect();
+    for (at, _) in records.into_iter().zip(entries).filter(|(_, (_, text))| text.starts_with("->")) {
+        zip[at + 5] = 3;
+        zip[at + 40..at + 42].copy_from_slice(&0o120_777_u16.to_le_bytes());
+    }
+    zip
+}
+
+#[test]
+fn darkplaces_follows_a_link_in_a_pk3_to_whichever_copy_wins() {
+    let game = Install::new("darkplaces");
+    let links = [("a/x", "->../b/y"), ("b/y", "->z"), ("b/z", "old"), ("loop", "->loop"), ("lost", "->no")];
+    game.write("id1/b.pk3", pk3_with_links(&links)).write("id1/b/z", "new");
+    game.pack_of("id1/a.pk3", &[("lost", "not reached")]);
+    assert_eq!(game.cat("a/x"), "new");
+    game.run("which", "a/x").ok().prints("in id1/b.pk3 it is a link to b/z");
+    assert_eq!(["loop", "lost"].map(|path| game.copies(path)), ["none"; 2]);
+    assert_eq!(game.findings(), ["warning ignored-file id1/b.pk3"; 2]);
+    game.run("extract", "-o out").ok();
+    assert_eq!(game.scratch.read("out/a/x"), b"new");
+}
+
+#[test]
+fn darkplaces_rejects_a_whole_pk3_for_one_long_name_or_for_zip64() {
+    let game = Install::new("darkplaces");
+    let with_name = |len| game.pack_of("id1/b.pk3", &[("sub/t.cfg", "b"), (&"n".repeat(len), "")]);
+    game.packs("id1/a.pk3");
+    assert_eq!(with_name(159).cat("sub/t.cfg"), "b");
+    assert_eq!(with_name(160).cat("sub/t.cfg"), "id1/a.pk3");
+    game.write("id1/b.pk3", super::lint::zip64(&crate::support::by_hand::zip(&[(b"sub/t.cfg", "b")])));
+    assert!(game.why_skipped("id1/b.pk3").contains("Zip64"));
+}
+
+#[test]
+fn the_shareware_game_loads_no_mod_and_no_loose_file_in_a_subfolder() {
+    for engine in ["quake", "quakespasm"] {
+        let mut game = Install::new(engine);
+        game.pack_of("id1/pak0.pak", &[("gfx.wad", "")]).loose("id1 m").write("id1/top.cfg", "");
+        game.add_flags("--mod m").run("which", "sub/t.cfg").exits(1).says("gfx/pop.lmp");
+        assert_eq!(game.copies("top.cfg"), "id1");
+        assert_eq!(game.findings(), ["error shareware id1", "error shareware m"]);
+        game.pack_of("id1/pak1.pak", &[("gfx/pop.lmp", "")]);
+        assert_eq!(game.copies("sub/t.cfg"), "m id1");
+    }
+}

@@ -32,6 +32,8 @@ pub(crate) struct Settings<'a> {
     pub original: Option<&'a Archive>,
     /// When appending: the archive whose file is being written.
     pub extends: Option<&'a Archive>,
+    /// A pack of the same format whose compressed bytes may be taken for unchanged entries.
+    pub earlier_build: Option<&'a Archive>,
 }
 
 /// A buffered file that is written front to back, with patches to what was reserved.
@@ -141,6 +143,11 @@ impl<'a> Sink<'a> {
     /// How many threads the writer may use for work of its own.
     pub fn threads(&self) -> usize {
         self.settings.progress.threads
+    }
+
+    /// The encoding and the progress, for a writer that lays contents down by itself.
+    pub fn settings(&self) -> &'a Settings<'a> {
+        self.settings
     }
 
     /// The name that the archive will have.

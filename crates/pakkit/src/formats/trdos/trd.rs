@@ -6,7 +6,8 @@ use super::layout::Layout;
 use super::{DELETED, FIRST_SECTOR, RULES, SECTOR, TRACK, disk, file, prepare, word};
 use crate::archive::writer::{Outline, Review, Rules, Sink, Writer};
 use crate::archive::{
-    Archive, Attribute, Attributes, Domain, Handler, Index, Info, Probe, Role, Source,
+    Archive, Attribute, Attributes, Domain, Entry, Handler, Index, Info, Locator, Piece, Place,
+    Probe, Role, Source, Stored, Window,
 };
 use crate::base::{Match, Remedy, Result};
 
@@ -16,6 +17,10 @@ static GEOMETRY: Attribute =
     Attribute::new("trd.geometry", Domain::OneOf(&["80x2", "40x2", "80x1", "40x1"]))
         .role(Role::Incidental)
         .usually(Geometry::USUAL.name);
+static EXTRA_CYLINDERS: Attribute =
+    Attribute::integer("trd.extra_cylinders", 0, 216).role(Role::Incidental).usually("0");
+/// 2 for a one-sided disk in a two-sided image.
+static IMAGE_SIDES: Attribute = Attribute::integer("trd.image_sides", 1, 2).role(Role::Incidental);
 static FREE_SECTORS: Attribute = word("trd.free_sectors").role(Role::Derived);
 /// Deleted files that are not among the entries.
 static DELETED_FILES: Attribute = word("trd.deleted_files").role(Role::Derived);
@@ -30,6 +35,8 @@ static INFO: Info = Info {
         &LABEL,
         &PASSWORD,
         &GEOMETRY,
+        &EXTRA_CYLINDERS,
+        &IMAGE_SIDES,
         &FREE_SECTORS,
         &DELETED_FILES,
         &STRAY_SECTORS,
@@ -57,7 +64,26 @@ pub fn hidden_data(attributes: &Attributes) -> Option<String> {
 
 fn geometry(attributes: &Attributes) -> Geometry {
     let is_chosen = |it: &Geometry| attributes.bytes(&GEOMETRY) == Some(it.name.as_bytes());
-    Geometry::ALL.into_iter().find(is_chosen).unwrap_or(Geometry::USUAL)
+    let extra_cylinders = attributes.integer(&EXTRA_CYLINDERS).unwrap_or(0) as usize;
+    Geometry {
+        extra_cylinders,
+        ..Geometry::ALL.into_iter().find(is_chosen).unwrap_or(Geometry::USUAL)
+    }
+}
+
+/// The tracks of a one-sided disk, taken out of a two-sided image. Keys are offsets in them.
+struct OneSide(Source);
+
+impl Locator for OneSide {
+    fn locate<'a>(
+        &'a self,
+        _: &'a Archive,
+        entry: &Entry,
+        key: u64,
+        _: &mut Window,
+    ) -> Result<Stored<'a>> {
+        Ok(Piece::of(&self.0, key, entry.size).into())
+    }
 }
 
 impl Handler for Trd {
@@ -105,9 +131,24 @@ impl Handler for Trd {
             if slot.is_deleted() {
                 entry.attributes.set_integer(&DELETED, 1);
             }
+            if let (Some(_), Place::Range { offset, len }) = (&disk.other_side, &entry.place) {
+                entry.place = Place::Located { key: *offset, len: *len };
+            }
             index.push(entry)?;
         }
         let attributes = &mut index.attributes;
+        if let Some(other_side) = &disk.other_side {
+            attributes.set_integer(&IMAGE_SIDES, 2);
+            index.locator = Some(Box::new(OneSide(Source::from_bytes(disk.image.clone()))));
+            if !disk::is_blank(other_side) {
+                let guess =
+                    "the disk has one side, but the image has data for two; the first is read";
+                index.warnings.push(guess.into());
+            }
+        }
+        if let extra @ 1.. = disk.geometry().extra_cylinders {
+            attributes.set_integer(&EXTRA_CYLINDERS, extra as i64);
+        }
         attributes.set_text(&GEOMETRY, disk.geometry().name.as_bytes());
         for (attribute, field) in [(&LABEL, disk::LABEL), (&PASSWORD, disk::PASSWORD)] {
             attributes.set_text(attribute, trim_end(trim_end(&disk.image[field], 0), b' '));
@@ -149,6 +190,16 @@ impl Writer for Trd {
                 [layout.first_free, layout.capacity].map(|end| end - SECTORS_PER_TRACK);
             let (name, excess) = (geometry.name, needed - room);
             review.violation(None, format!("the files take {needed} sectors, but this {name} disk has {room}; take out {excess} sectors' worth"));
+        }
+        let is_interleaved =
+            geometry.sides == 1 && outline.attributes.integer(&IMAGE_SIDES) == Some(2);
+        if !is_interleaved {
+            outline.attributes.retain(|attribute, _| attribute.key != IMAGE_SIDES.key);
+            if other_side(outline.original.as_ref()).is_some_and(|side| !disk::is_blank(&side)) {
+                review.loss(None, "the data on the image's second side would be left out");
+            }
+        } else if 2 * layout.capacity * SECTOR > disk::MAX_LEN {
+            review.violation(None, "a two-sided image has 128 cylinders at most");
         }
         if layout.base.is_none() {
             let hidden = outline.original.as_ref().and_then(|disk| hidden_data(disk.attributes()));
@@ -199,6 +250,13 @@ impl Writer for Trd {
             text.resize(field.len(), b' ');
             put(field.start, &text);
         }
+        if archive.attributes().integer(&IMAGE_SIDES).is_some() {
+            image = disk::interleave(&image, other_side(sink.original()).unwrap_or_default());
+        }
         sink.put(&image)
     }
+}
+
+fn other_side(original: Option<&Archive>) -> Option<Vec<u8>> {
+    Disk::read(&original?.index().source).ok()?.other_side
 }
