@@ -90,7 +90,9 @@ fn locate(game: &Game, entry: &OsString) -> pakkit::Result<(Archive, usize)> {
             let found = game.which(typed_name(entry));
             let (path, copy) = (&found.path, found.loaded()?);
             if let count @ 2.. = found.applied.len() {
-                output::warning(format_args!("{path}: the game applies {count} copies, and this is the last"));
+                output::warning(format_args!(
+                    "{path}: the game applies {count} copies, and this is the last"
+                ));
             }
             if !found.patches.is_empty() {
                 output::note(format_args!("{path} has patches, which --patched applies"));

@@ -2,7 +2,8 @@
 
 use super::checks::{Check, Obstacle};
 use super::search::{
-    CopyId, Finding, Location, Matches, Outcome, PatchedFile, Profile, Rule, Settings, Stack, Survey,
+    CopyId, Finding, Location, Matches, Outcome, PatchedFile, Profile, Rule, Settings, Stack,
+    Survey,
 };
 use crate::archive::{Archive, Index, Origin};
 use crate::base::Result;

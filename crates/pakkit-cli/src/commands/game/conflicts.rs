@@ -123,12 +123,21 @@ fn print_paths(context: &mut Context, conflicts: &[Resolution]) -> io::Result<()
 fn print_overlaps(context: &mut Context, overlaps: &[Overlap], is_summary: bool) -> io::Result<()> {
     let [strong, faint] = [output::STRONG, output::FAINT].map(|style| context.style(style));
     let values = units::count(overlaps.len(), "value is", "values are");
-    writeln!(context.out, "{strong}{values} written by the patches of more than one mod{strong:#}")?;
+    writeln!(
+        context.out,
+        "{strong}{values} written by the patches of more than one mod{strong:#}"
+    )?;
     for file in overlaps.chunk_by(|a, b| a.path == b.path).filter(|_| !is_summary) {
         writeln!(context.out, "\n{strong}{}{strong:#}", file[0].path)?;
         for Overlap { pointer, sources, identical, .. } in file {
-            let (sources, note) = (sources.join(", then "), if *identical { " (identical)" } else { "" });
-            writeln!(context.out, "  {}  {faint}{}{note}{faint:#}", printable(pointer), printable(&sources))?;
+            let (sources, note) =
+                (sources.join(", then "), if *identical { " (identical)" } else { "" });
+            writeln!(
+                context.out,
+                "  {}  {faint}{}{note}{faint:#}",
+                printable(pointer),
+                printable(&sources)
+            )?;
         }
     }
     Ok(())

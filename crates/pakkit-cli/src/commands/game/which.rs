@@ -36,7 +36,9 @@ impl Which {
         let game = self.flags.open(context, &self.game)?;
         if self.changes {
             let status = report_doubts(&game);
-            return Ok(status.max(super::patches::print(context, &game.patched(typed_name(&self.path))?)?));
+            return Ok(
+                status.max(super::patches::print(context, &game.patched(typed_name(&self.path))?)?)
+            );
         }
         let found = game.which(typed_name(&self.path));
         let is_missing = found.winner.is_none() && found.undecided.is_empty();
@@ -46,7 +48,11 @@ impl Which {
             return Ok(status);
         }
         let rows = [
-            ("wins", output::GOOD, if found.applied.is_empty() { found.winner.as_slice() } else { &[] }),
+            (
+                "wins",
+                output::GOOD,
+                if found.applied.is_empty() { found.winner.as_slice() } else { &[] },
+            ),
             ("applies", output::GOOD, &found.applied),
             ("may win", output::CAUTION, &found.undecided),
             ("hides", output::FAINT, &found.hidden),

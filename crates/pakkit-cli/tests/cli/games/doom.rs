@@ -3,7 +3,8 @@
 use super::{Install, column};
 use crate::support::{Scratch, by_hand};
 
-pub const MAP: &str = "THINGS LINEDEFS SIDEDEFS VERTEXES SEGS SSECTORS NODES SECTORS REJECT BLOCKMAP";
+pub const MAP: &str =
+    "THINGS LINEDEFS SIDEDEFS VERTEXES SEGS SSECTORS NODES SECTORS REJECT BLOCKMAP";
 
 /// Writes a WAD whose lumps each hold the WAD's name, but for labels and markers.
 pub fn wad(game: &Install, name: &str, lumps: &str) {

@@ -18,7 +18,8 @@ pub fn pck(files: &[(&[u8], impl AsRef<[u8]>)]) -> Vec<u8> {
 
 fn exported() -> Install {
     let game = Install { scratch: Scratch::new(), flags: "g/game.x86_64".into() };
-    game.write("game.x86_64", "a program").write("game.pck", pck(&[(b"a", "main"), (b"B", "main")]));
+    game.write("game.x86_64", "a program")
+        .write("game.pck", pck(&[(b"a", "main"), (b"B", "main")]));
     for name in ["one.pck", "two.pck"] {
         game.write(name, pck(&[(b"a", name), (b"b", "first"), (b"b", name)]));
     }
@@ -28,7 +29,12 @@ fn exported() -> Install {
 #[test]
 fn the_game_is_named_by_its_program_its_pack_or_its_folder() {
     for path in ["g/game.x86_64", "g/game.pck", "g"] {
-        exported().scratch.run(&format!("order {path}")).ok().says("--engine godot").prints("game.pck");
+        exported()
+            .scratch
+            .run(&format!("order {path}"))
+            .ok()
+            .says("--engine godot")
+            .prints("game.pck");
     }
 }
 

@@ -14,10 +14,15 @@ fn with_pk3(paths: &str) -> Install {
 
 #[test]
 fn the_top_folder_is_the_namespace_and_a_file_also_has_its_path() {
-    let game = with_pk3("Sprites/deep/POSSA0.png sprites/vile^1.png models/possa0.md3 graphics/a.png x.exe");
+    let game = with_pk3(
+        "Sprites/deep/POSSA0.png sprites/vile^1.png models/possa0.md3 graphics/a.png x.exe",
+    );
     assert_eq!([game.copies("POSSA0"), game.copies("A")], ["m.pk3 i.wad", "m.pk3 p.wad"]);
     assert_eq!(game.cat("sprites/deep/possa0.png"), "Sprites/deep/POSSA0.png");
-    assert_eq!([game.cat("VILE\\1"), game.cat("models/POSSA0.md3")], ["sprites/vile^1.png", "models/possa0.md3"]);
+    assert_eq!(
+        [game.cat("VILE\\1"), game.cat("models/POSSA0.md3")],
+        ["sprites/vile^1.png", "models/possa0.md3"]
+    );
     game.run("which", "x.exe").exits(1).prints("drops programs");
     assert_eq!(game.conflicting_paths(), "A sprites/POSSA0");
 }
@@ -25,7 +30,10 @@ fn the_top_folder_is_the_namespace_and_a_file_also_has_its_path() {
 #[test]
 fn long_names_collide_in_eight_letters() {
     let game = with_pk3("graphics/longname2.png graphics/longname1.png sounds/longname.ogg");
-    assert_eq!([game.cat("LONGNAME"), game.cat("sounds/LONGNAME")], ["graphics/longname2.png", "sounds/longname.ogg"]);
+    assert_eq!(
+        [game.cat("LONGNAME"), game.cat("sounds/LONGNAME")],
+        ["graphics/longname2.png", "sounds/longname.ogg"]
+    );
     game.run("which", "graphics/longname1.png").ok().prints("as LONGNAME");
     assert_eq!(game.findings(), ["warning name-clash m.pk3"]);
 }
@@ -105,9 +113,16 @@ fn a_flattened_game_is_a_pk3_that_gives_the_same_answers() {
     wad(&game, "p.wad", "DECORATE");
     game.run("convert", "flat.pk3").ok();
     wad(&game, "i.wad", "NOTHING");
-    let cat = |path| game.scratch.run(&format!("cat g/i.wad {path} --engine gzdoom --mod flat.pk3"));
+    let cat =
+        |path| game.scratch.run(&format!("cat g/i.wad {path} --engine gzdoom --mod flat.pk3"));
     let expected = ["sprites/x/possa0.png", "i.wad", "models/a.md3", "decorate.txt"];
-    assert_eq!(["POSSA0", "flats/STEP1", "models/a.md3", "DECORATE"].map(|it| cat(it).text()), expected);
+    assert_eq!(
+        ["POSSA0", "flats/STEP1", "models/a.md3", "DECORATE"].map(|it| cat(it).text()),
+        expected
+    );
     cat("DECORATE").says("applies 2 copies");
-    assert_eq!(game.scratch.names("flat.pk3::maps/map01.wad").join(" "), format!("MAP01 {MAP} BEHAVIOR"));
+    assert_eq!(
+        game.scratch.names("flat.pk3::maps/map01.wad").join(" "),
+        format!("MAP01 {MAP} BEHAVIOR")
+    );
 }

@@ -98,7 +98,8 @@ fn a_texture_wad_is_no_pack_of_the_wrong_format() {
 
 #[test]
 fn a_git_lfs_pointer_in_place_of_an_asset_is_an_error() {
-    let pointer = format!("version https://git-lfs.github.com/spec/v1\noid sha256:{:064}\nsize 9\n", 0);
+    let pointer =
+        format!("version https://git-lfs.github.com/spec/v1\noid sha256:{:064}\nsize 9\n", 0);
     let scratch = Scratch::new();
     scratch.write("f/maps/a.bsp", &pointer).write("f/maps/b.bsp", pointer.replace('\n', "\r\n"));
     scratch.write("f/maps/notes.txt", "x".repeat(pointer.len())).run("create a.pk3 f").ok();

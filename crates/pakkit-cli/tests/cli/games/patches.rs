@@ -7,7 +7,8 @@ use super::{Install, column};
 /// `x.config` in the base game, and one mod for each patch of it, in order.
 fn patched(engine: &str, original: &str, patches: &[&str]) -> Install {
     let game = Install::new(engine);
-    game.write("assets/base/_metadata", r#"{"priority": -1}"#).write("assets/base/x.config", original);
+    game.write("assets/base/_metadata", r#"{"priority": -1}"#)
+        .write("assets/base/x.config", original);
     for (number, patch) in patches.iter().enumerate() {
         game.write(&format!("mods/{number}/_metadata"), format!(r#"{{"priority": {number}}}"#));
         game.write(&format!("mods/{number}/x.config.patch"), patch);
@@ -73,9 +74,13 @@ fn openstarbound_nests_merges_and_searches() {
         ["/absent.config", add("/undone", json!(1))],
     ]);
     let original = r#"{"o": {"keep": 1}, "gone": 1, "list": [{"id": 1}, {"id": 2, "x": 0}]}"#;
-    let game = patched("openstarbound", original, &[&nested.to_string(), r#"{"gone": null, "b": 2}"#]);
+    let game =
+        patched("openstarbound", original, &[&nested.to_string(), r#"{"gone": null, "b": 2}"#]);
     game.write("mods/1/x.config.patch3", r#"{"c": 3}"#).write("mods/1/own.json", r#"{"e": 5}"#);
-    game.write("mods/1/all.patchlist", r#"[{"paths": ["/x.config"], "patches": [{"d": 4}, "/own.json"]}]"#);
+    game.write(
+        "mods/1/all.patchlist",
+        r#"[{"paths": ["/x.config"], "patches": [{"d": 4}, "/own.json"]}]"#,
+    );
     game.write("mods/1/x.config.patch.lua", "function patch() end");
     let expected = json!({
         "o": {"keep": 1, "new": 2}, "list": [{"id": 1}, "hit"], "a": 1, "b": 2, "c": 3, "d": 4, "e": 5,
@@ -87,12 +92,18 @@ fn openstarbound_nests_merges_and_searches() {
 
 #[test]
 fn conflicts_names_the_values_that_two_mods_write() {
-    let patch = |hp: u8, last: Value| json!([add("/hp", json!(hp)), add("/same", json!(1)), add("/list/-", json!(1)), last]).to_string();
+    let patch = |hp: u8, last: Value| {
+        json!([add("/hp", json!(hp)), add("/same", json!(1)), add("/list/-", json!(1)), last])
+            .to_string()
+    };
     let patches = [patch(1, add("/o/inner", json!(1))), patch(2, add("/o", json!({})))];
     let game = patched("starbound", r#"{"list": [], "o": {}}"#, &[&patches[0], &patches[1]]);
     let overlaps = game.run("conflicts", "--json").ok().json()["overlaps"].clone();
     assert_eq!(column(&overlaps, "pointer"), "/hp /o/inner /same");
-    assert_eq!(overlaps[0], json!({"path": "x.config", "pointer": "/hp", "sources": ["mods/0", "mods/1"], "identical": false}));
+    assert_eq!(
+        overlaps[0],
+        json!({"path": "x.config", "pointer": "/hp", "sources": ["mods/0", "mods/1"], "identical": false})
+    );
     game.run("conflicts", "").ok().prints("/same  mods/0, then mods/1 (identical)");
 }
 
@@ -118,4 +129,48 @@ fn a_patch_cannot_grow_a_file_without_bound() {
     let sinking = (0..300).map(|depth| add(&"/0".repeat(depth + 1), json!([]))).collect::<Value>();
     let game = patched("starbound", "[]", &[&sinking.to_string()]);
     game.run("cat", "x.config --patched").exits(2).says("256 deep");
+}
+
+/// Whether the game is known to differ from RFC 6902 on this operation.
+fn departs_from_the_standard(operation: &Value) -> bool {
+    let path = operation["path"].as_str().unwrap_or("/");
+    let has_padded_index = path.split('/').any(|key| key.len() > 1 && key.starts_with('0'));
+    let tests_only_presence = operation["op"] == "test" && operation["value"].is_null();
+    has_padded_index || tests_only_presence || (operation["op"] == "add" && path.is_empty())
+}
+
+#[test]
+#[ignore = "needs npm's json-patch-test-suite beside the Python that PAKKIT_PYTHON names"]
+fn the_standards_test_cases_pass_but_for_the_games_known_differences() {
+    use pakkit::game::{Engine, Game, Launch};
+    let python = std::path::PathBuf::from(std::env::var_os("PAKKIT_PYTHON").unwrap());
+    let suite = python.ancestors().nth(2).unwrap().join("lib/node_modules/json-patch-test-suite");
+    let read =
+        |name| serde_json::from_slice::<Vec<Value>>(&std::fs::read(suite.join(name)).unwrap());
+    let mut cases = ["tests.json", "spec_tests.json"].map(|name| read(name).unwrap()).concat();
+    cases.retain(|case| case["disabled"] != true && case["patch"].is_array());
+    let install = Install::new("starbound");
+    install.write("assets/base/_metadata", r#"{"priority": -1}"#);
+    for (number, case) in cases.iter().enumerate() {
+        install.write(&format!("assets/base/{number}"), case["doc"].to_string());
+        install.write(&format!("mods/m/{number}.patch"), case["patch"].to_string());
+    }
+    for engine in ["starbound", "openstarbound"] {
+        let game =
+            Game::open(install.scratch.path("g"), &Launch::new(Engine::by_id(engine).unwrap()));
+        let (game, mut agreeing) = (game.unwrap(), 0);
+        for (number, case) in cases.iter().enumerate() {
+            let file = game.patched(number.to_string()).unwrap();
+            let ours: Value = serde_json::from_slice(&file.read().unwrap()).unwrap();
+            let has_failed = !file.steps[0].faults.is_empty() || !file.steps[0].unmet.is_empty();
+            let expected = case.get("expected").unwrap_or(&case["doc"]);
+            let agrees = has_failed == case.get("error").is_some() && ours == *expected;
+            let may_differ =
+                case["patch"].as_array().unwrap().iter().any(departs_from_the_standard);
+            assert!(agrees || may_differ, "{engine}: {case} gives {ours}");
+            agreeing += usize::from(agrees);
+        }
+        println!("{engine}: {agreeing} of {} cases agree", cases.len());
+        assert!(agreeing > 70);
+    }
 }

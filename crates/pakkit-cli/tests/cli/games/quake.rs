@@ -194,8 +194,10 @@ fn darkplaces_takes_the_repeat_that_its_binary_search_meets() {
 fn pk3_with_links(entries: &[(&str, &str)]) -> Vec<u8> {
     let plain = entries.iter().map(|(name, text)| (name.as_bytes(), text.trim_start_matches("->")));
     let mut zip = crate::support::by_hand::zip(&plain.collect::<Vec<_>>());
-    let records: Vec<usize> = (0..zip.len()).filter(|at| zip[*at..].starts_with(b"PK\x01\x02")).collect();
-    for (at, _) in records.into_iter().zip(entries).filter(|(_, (_, text))| text.starts_with("->")) {
+    let records: Vec<usize> =
+        (0..zip.len()).filter(|at| zip[*at..].starts_with(b"PK\x01\x02")).collect();
+    for (at, _) in records.into_iter().zip(entries).filter(|(_, (_, text))| text.starts_with("->"))
+    {
         zip[at + 5] = 3;
         zip[at + 40..at + 42].copy_from_slice(&0o120_777_u16.to_le_bytes());
     }
@@ -205,7 +207,8 @@ fn pk3_with_links(entries: &[(&str, &str)]) -> Vec<u8> {
 #[test]
 fn darkplaces_follows_a_link_in_a_pk3_to_whichever_copy_wins() {
     let game = Install::new("darkplaces");
-    let links = [("a/x", "->../b/y"), ("b/y", "->z"), ("b/z", "old"), ("loop", "->loop"), ("lost", "->no")];
+    let links =
+        [("a/x", "->../b/y"), ("b/y", "->z"), ("b/z", "old"), ("loop", "->loop"), ("lost", "->no")];
     game.write("id1/b.pk3", pk3_with_links(&links)).write("id1/b/z", "new");
     game.pack_of("id1/a.pk3", &[("lost", "not reached")]);
     assert_eq!(game.cat("a/x"), "new");
@@ -223,7 +226,10 @@ fn darkplaces_rejects_a_whole_pk3_for_one_long_name_or_for_zip64() {
     game.packs("id1/a.pk3");
     assert_eq!(with_name(159).cat("sub/t.cfg"), "b");
     assert_eq!(with_name(160).cat("sub/t.cfg"), "id1/a.pk3");
-    game.write("id1/b.pk3", super::lint::zip64(&crate::support::by_hand::zip(&[(b"sub/t.cfg", "b")])));
+    game.write(
+        "id1/b.pk3",
+        super::lint::zip64(&crate::support::by_hand::zip(&[(b"sub/t.cfg", "b")])),
+    );
     assert!(game.why_skipped("id1/b.pk3").contains("Zip64"));
 }
 

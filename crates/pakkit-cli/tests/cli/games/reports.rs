@@ -109,7 +109,7 @@ fn the_engine_is_guessed_only_when_the_folder_leaves_no_doubt() {
         ("baseq3/a ioquake3.x86_64", 0, "--engine ioquake3"),
         ("valve/a", 0, "--engine goldsrc"),
         ("baseoa/a", 0, "--engine ioquake3"),
-        ("id1/a quakespasm.pak", 0, "--engine quakespasm"),
+        ("id1/a quakespasm-sdl2.exe", 0, "--engine quakespasm"),
         ("id1/a ironwail.exe", 0, "--engine ironwail"),
         ("id1/vkQuake.cfg", 0, "--engine vkquake"),
         ("baseq2/a ref_gl3.so", 0, "--engine yamagi"),

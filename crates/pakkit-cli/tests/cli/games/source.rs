@@ -94,7 +94,8 @@ fn a_path_back_into_the_games_folder_names_the_same_files() {
 #[test]
 fn an_entry_with_a_capital_letter_is_never_found_in_a_vpk() {
     let game = with_paths("game m/a.vpk\n game m");
-    game.create("m/a.vpk", "vpk", &[("sound/door.wav", "packed")]).write("m/Sound/DOOR.wav", "loose");
+    game.create("m/a.vpk", "vpk", &[("sound/door.wav", "packed")])
+        .write("m/Sound/DOOR.wav", "loose");
     let mut pack = game.scratch.read("g/m/a.vpk");
     let name = pack.windows(5).position(|window| window == b"door\0").unwrap();
     pack[name] = b'D';
@@ -123,12 +124,21 @@ fn lint_reports_a_vpk_that_valves_reader_misreads() {
 #[test]
 fn a_wildcard_drops_what_starts_like_a_directory_vpk_and_keeps_a_whole_numbered_one() {
     let game = with_paths("game m/custom/*");
-    vpks(&game, "m/custom/hud_colors.vpk m/custom/hud_dir.vpk m/custom/hud_x.vpk m/custom/skin.vpk");
+    vpks(
+        &game,
+        "m/custom/hud_colors.vpk m/custom/hud_dir.vpk m/custom/hud_x.vpk m/custom/skin.vpk",
+    );
     let folder = game.scratch.path("g/m/custom");
     std::fs::rename(folder.join("skin.vpk"), folder.join("skin_001.vpk")).unwrap();
     game.loose("m/custom/a m/custom/hud");
-    assert_eq!(game.layers(), "m/custom/a m/custom/hud_dir.vpk m/custom/hud_x.vpk m/custom/skin_001.vpk");
-    assert_eq!(game.findings(), ["error pack-name m/custom/hud", "error pack-name m/custom/hud_colors.vpk"]);
+    assert_eq!(
+        game.layers(),
+        "m/custom/a m/custom/hud_dir.vpk m/custom/hud_x.vpk m/custom/skin_001.vpk"
+    );
+    assert_eq!(
+        game.findings(),
+        ["error pack-name m/custom/hud", "error pack-name m/custom/hud_colors.vpk"]
+    );
 }
 
 #[test]
@@ -146,7 +156,10 @@ fn a_condition_before_the_value_decides_on_its_own_line() {
 fn a_search_path_that_is_not_utf8_is_followed_or_named() {
     use std::os::unix::ffi::OsStrExt;
     let game = Install::new("source");
-    let text = gameinfo("game caf?").bytes().map(|byte| if byte == b'?' { 0xE9 } else { byte }).collect::<Vec<_>>();
+    let text = gameinfo("game caf?")
+        .bytes()
+        .map(|byte| if byte == b'?' { 0xE9 } else { byte })
+        .collect::<Vec<_>>();
     game.write("m/gameinfo.txt", text).run("order", "").ok().says("nothing has this name");
     game.scratch.write(std::ffi::OsStr::from_bytes(b"g/caf\xE9/a.txt"), "found");
     assert_eq!(game.cat("a.txt"), "found");

@@ -132,8 +132,11 @@ fn the_order_gives_each_mods_own_name() {
 #[test]
 fn a_workshop_item_or_the_whole_workshop_is_taken_as_it_lies() {
     let game = with_mods(&[]);
-    game.create("211820/11/contents.pak", "starbound-pak", &[("a", "")]).write("211820/22/sub/b", "");
-    let layers = |name| column(&game.run("order", &format!("--mod {name} --json")).ok().json()["layers"], "source");
+    game.create("211820/11/contents.pak", "starbound-pak", &[("a", "")])
+        .write("211820/22/sub/b", "");
+    let layers = |name| {
+        column(&game.run("order", &format!("--mod {name} --json")).ok().json()["layers"], "source")
+    };
     assert_eq!(layers("211820/11"), "211820/11/contents.pak assets/packed.pak");
     assert_eq!(layers("g/211820"), "211820/22/sub 211820/11/contents.pak assets/packed.pak");
     game.scratch.run("order g/211820 --engine starbound").ok().prints("11/contents.pak");
@@ -151,9 +154,14 @@ fn openstarbound_settles_equal_priorities_by_name() {
 fn mods_that_others_bring_in_early_keep_the_order_that_all_of_those_give() {
     let late = r#""priority": 9"#;
     let game = with_mods(&[("x", late), ("y", late)]);
-    let includes = |name, list| game.write(&format!("mods/{name}/_metadata"), format!(r#"{{"includes": {list}}}"#));
+    let includes = |name, list| {
+        game.write(&format!("mods/{name}/_metadata"), format!(r#"{{"includes": {list}}}"#))
+    };
     includes("a", r#"["x", "y"]"#);
-    assert_eq!(includes("b", r#"["x", "y"]"#).copies("sub/t.cfg"), "mods/y mods/x assets/packed.pak");
+    assert_eq!(
+        includes("b", r#"["x", "y"]"#).copies("sub/t.cfg"),
+        "mods/y mods/x assets/packed.pak"
+    );
     assert_eq!(includes("b", r#"["y", "x"]"#).copies("sub/t.cfg"), "none assets/packed.pak");
 }
 
@@ -164,7 +172,8 @@ fn five_thousand_mods_in_one_chain_fit_in_little_memory() {
     for number in 0..5000 {
         let needs = if number == 0 { String::new() } else { format!("\"{}\"", number - 1) };
         let metadata = format!(r#"{{"name": "{number}", "requires": [{needs}]}}"#);
-        game.write(&format!("mods/{number}/_metadata"), metadata).write(&format!("mods/{number}/a"), "");
+        game.write(&format!("mods/{number}/_metadata"), metadata)
+            .write(&format!("mods/{number}/a"), "");
     }
     let script = format!("ulimit -d 300000; exec \"$0\" which {} a --json --threads 2", game.flags);
     let found = game.scratch.tool("sh", ["-c", &script, crate::support::PAKKIT]).ok().json();

@@ -25,9 +25,15 @@ fn packs_of_any_name_load_by_kind_and_by_bytes_under_the_loose_files() {
 #[test]
 fn a_wad_answers_for_its_lumps_even_inside_a_pack() {
     let (game, wad) = (Install::new("xash3d"), by_hand::wad2(&[(b"logo", "lump")]));
-    game.write("valve/pak0.pak", by_hand::pak_of_bytes(&[(b"in.wad", &wad[..]), (b"logo.lmp", b"")]));
+    game.write(
+        "valve/pak0.pak",
+        by_hand::pak_of_bytes(&[(b"in.wad", &wad[..]), (b"logo.lmp", b"")]),
+    );
     game.write("valve/out.wad", wad);
     assert_eq!(game.copies("LOGO.lmp"), "valve/out.wad valve/pak0.pak::in.wad valve/pak0.pak");
-    assert_eq!([game.copies("in/logo.lmp"), game.copies("logo.mip")], ["valve/pak0.pak::in.wad", "none"]);
+    assert_eq!(
+        [game.copies("in/logo.lmp"), game.copies("logo.mip")],
+        ["valve/pak0.pak::in.wad", "none"]
+    );
     assert_eq!(game.copies("out.wad"), "valve");
 }

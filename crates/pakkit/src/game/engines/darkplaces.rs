@@ -8,7 +8,9 @@ use crate::base::Remedy;
 use crate::formats::zip::uses_zip64;
 use crate::game::checks::{Obstacle, head};
 use crate::game::rules::{Evidence, Rules};
-use crate::game::search::{CopyId, Excess, Location, Matching, Profile, Repeats, Rule, Stack, has_any};
+use crate::game::search::{
+    CopyId, Excess, Location, Matching, Profile, Repeats, Rule, Stack, has_any,
+};
 
 pub(super) const DARKPLACES: Rules = Rules {
     profile: Profile {
@@ -143,7 +145,8 @@ fn end_of_link(stack: &Stack, mut copy: CopyId) -> Option<CopyId> {
     const MOST_LINKS: usize = 16;
     for _ in 0..MOST_LINKS {
         let target = head(&stack.layers[copy.layer].archive, copy.index, 127);
-        let mut steps: Vec<&[u8]> = stack.entry(copy).name.as_bytes().split(|c| *c == b'/').collect();
+        let mut steps: Vec<&[u8]> =
+            stack.entry(copy).name.as_bytes().split(|c| *c == b'/').collect();
         steps.pop();
         let mut rest = &target[..];
         while let Some(below) = rest.strip_prefix(b"../") {

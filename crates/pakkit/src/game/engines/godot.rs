@@ -10,7 +10,8 @@ use crate::base::{Error, ErrorKind, Result};
 use crate::game::checks::Check;
 use crate::game::rules::{Evidence, Namespace, Rules};
 use crate::game::search::{
-    Layer, Location, Matching, Mount, Profile, Repeats, Rule, Setting, Stack, Survey, Via, ZipReader,
+    Layer, Location, Matching, Mount, Profile, Repeats, Rule, Setting, Stack, Survey, Via,
+    ZipReader,
 };
 
 pub(super) const GODOT: Rules = Rules {
@@ -92,8 +93,10 @@ fn survey(survey: &mut Survey) -> Result<()> {
     if !is_project {
         let file = || folder.find_named(&root.path).filter(|_| !root.is_folder);
         let pack = main_pack(&root).or_else(file).ok_or_else(|| {
-            Error::refused("this folder has no project.godot, and not exactly one program with a pack")
-                .advise("name the game's main pack or its program")
+            Error::refused(
+                "this folder has no project.godot, and not exactly one program with a pack",
+            )
+            .advise("name the game's main pack or its program")
         })?;
         survey.push(Mount { via: Via::Name, ..Mount::new(pack) });
     }

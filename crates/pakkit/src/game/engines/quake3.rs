@@ -29,7 +29,12 @@ pub(super) const QUAKE3: Rules = Rules {
 };
 
 pub(super) const IOQUAKE3: Rules = Rules {
-    profile: Profile { id: "ioquake3", title: "ioquake3", other_bases: &["baseoa"], ..QUAKE3.profile },
+    profile: Profile {
+        id: "ioquake3",
+        title: "ioquake3",
+        other_bases: &["baseoa"],
+        ..QUAKE3.profile
+    },
     detect: |root| {
         let openarena = || root.has_folder("baseoa").then_some(Evidence::Layout);
         detect(root, &["ioquake3", "ioq3"], Evidence::Program).or_else(openarena)

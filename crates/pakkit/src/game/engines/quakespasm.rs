@@ -89,7 +89,8 @@ impl Port {
             FOLDERS.mount_in(survey, root, base);
             self.mount_own_pack(survey, root, start);
         }
-        for folder in surplus.iter().flat_map(|name| roots.iter().filter_map(move |it| it.reach(name)))
+        for folder in
+            surplus.iter().flat_map(|name| roots.iter().filter_map(move |it| it.reach(name)))
         {
             let reason = "QuakeSpasm takes only the first mod; Ironwail and vkQuake stack them";
             survey.skip(folder, Rule::TOO_MANY_MODS, reason);

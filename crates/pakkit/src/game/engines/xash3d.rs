@@ -81,6 +81,10 @@ fn survey(survey: &mut Survey) -> Result<()> {
         }
         mount_with_siblings(survey, name);
     }
+    // A map also asks for its WADs as files.
+    survey
+        .claimed
+        .retain(|path| !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("wad")));
     Ok(())
 }
 
@@ -90,7 +94,8 @@ fn mount_with_siblings(survey: &mut Survey, name: &str) {
     }
     for (suffix, setting) in [("lv", &LOW_VIOLENCE), ("addon", &ADDONS), ("hd", &HD)] {
         let Some(folder) = survey.game_folder(format!("{name}_{suffix}")) else { continue };
-        let reason = || format!("_{suffix} folders are off by default; {}", Remedy::Use(setting.id));
+        let reason =
+            || format!("_{suffix} folders are off by default; {}", Remedy::Use(setting.id));
         match suffix {
             _ if survey.settings.has(setting) => FOLDERS.mount(survey, folder),
             "addon" => survey.skip(folder, Rule::FOLDER_OFF, reason()),
@@ -132,8 +137,10 @@ fn open_wads(stack: &mut Stack) {
         let entries = layer.archive.entries();
         let is_wad = |index: &usize| {
             let name = entries[*index].name.as_bytes();
-            let has_ending = name.last_chunk::<4>().is_some_and(|it| it.eq_ignore_ascii_case(b".wad"));
-            has_ending && !name.contains(&b'/')
+            let has_ending =
+                name.last_chunk::<4>().is_some_and(|it| it.eq_ignore_ascii_case(b".wad"));
+            let is_game_folder = layer.home.as_ref() == Some(&layer.location.source);
+            has_ending && !name.contains(&b'/') && !is_game_folder
         };
         let mut wads: Vec<usize> = (0..entries.len()).filter(is_wad).collect();
         wads.sort_by_key(|index| &entries[*index].name);
@@ -143,13 +150,15 @@ fn open_wads(stack: &mut Stack) {
         }
         stack.layers.push(layer);
     }
-    let is_wad = |layer: &&mut Layer| !layer.location.is_folder && layer.location.extension() == "wad";
+    let is_wad =
+        |layer: &&mut Layer| !layer.location.is_folder && layer.location.extension() == "wad";
     for layer in stack.layers.iter_mut().filter(is_wad) {
         let file_name = layer.location.name().rsplit("::").next().unwrap_or_default();
         let stem = file_name.rsplit_once('.').unwrap_or_default().0.as_bytes();
         let lumps = layer.archive.entries().iter().enumerate();
         let units = lumps.filter_map(|(index, lump)| {
-            let request = Name::joined(&[lump.name.as_bytes(), b".", extension_of(lump)?.as_bytes()]);
+            let request =
+                Name::joined(&[lump.name.as_bytes(), b".", extension_of(lump)?.as_bytes()]);
             let path = Some(Name::joined(&[stem, b"/", request.as_bytes()]));
             Some(Unit { index, len: 1, request, namespace: "", short_name: None, path })
         });

@@ -15,7 +15,13 @@ pub(super) const YAMAGI: Rules = Rules {
         title: "Yamagi Quake II",
         settings: &[&USER_DIR],
         // In load order.
-        packs: &[("pak", "quake-pak"), ("pk2", "zip"), ("pk3", "zip"), ("pkz", "zip"), ("zip", "zip")],
+        packs: &[
+            ("pak", "quake-pak"),
+            ("pk2", "zip"),
+            ("pk3", "zip"),
+            ("pkz", "zip"),
+            ("zip", "zip"),
+        ],
         zip: ZipReader::WITH_ZIP64,
         max_entries: None,
         repeats: Repeats::Undefined,

@@ -128,7 +128,9 @@ impl Game {
                     .iter()
                     .map(|write| self.stack.layers[write.layer].location.source.clone())
                     .collect(),
-                identical: writes.iter().all(|it| it.value.is_some() && it.value == writes[0].value),
+                identical: writes
+                    .iter()
+                    .all(|it| it.value.is_some() && it.value == writes[0].value),
             });
             overlaps.collect::<Vec<_>>()
         });

@@ -106,7 +106,9 @@ impl Game {
             resolution.patches =
                 patches.map(|patch| with(patch.copy, patch.doubt.map(String::from))).collect();
             let reason = "this patch does nothing, as no source before it has the file";
-            resolution.ignored.extend(file.idle.iter().map(|copy| with(*copy, Some(reason.into()))));
+            resolution
+                .ignored
+                .extend(file.idle.iter().map(|copy| with(*copy, Some(reason.into()))));
         }
         resolution.reason = matches.reason.unwrap_or(resolution.reason);
         if let Some(link) = matches.found.first().filter(|copy| stack.links.contains_key(copy)) {

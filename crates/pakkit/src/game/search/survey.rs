@@ -40,7 +40,8 @@ impl<'a> Survey<'a> {
 
     pub fn base_name(&self) -> &'a Path {
         let usual = || {
-            let mut names = [self.profile.base].into_iter().chain(self.profile.other_bases.to_vec());
+            let mut names =
+                [self.profile.base].into_iter().chain(self.profile.other_bases.to_vec());
             Path::new(names.find(|name| self.root.has_folder(name)).unwrap_or(self.profile.base))
         };
         self.settings.base.as_deref().unwrap_or_else(usual)

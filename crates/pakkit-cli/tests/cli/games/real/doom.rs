@@ -7,12 +7,15 @@ use super::{Copies, Tally, launch, marks, run_engine};
 use crate::support::{Scratch, by_hand};
 
 const IWAD: &str = "/usr/share/games/doom/freedoom2.wad";
-const GAMES: u64 = 10;
+const GAMES: u64 = 12;
 
 type Lumps = Vec<(String, Vec<u8>)>;
 
 fn wad(lumps: &Lumps) -> Vec<u8> {
-    by_hand::wad_of_bytes(&lumps.iter().map(|(name, data)| (name.as_bytes(), data)).collect::<Vec<_>>(), 0)
+    by_hand::wad_of_bytes(
+        &lumps.iter().map(|(name, data)| (name.as_bytes(), data)).collect::<Vec<_>>(),
+        0,
+    )
 }
 
 fn shorts(numbers: &[i16]) -> Vec<u8> {
@@ -20,7 +23,8 @@ fn shorts(numbers: &[i16]) -> Vec<u8> {
 }
 
 fn picture([width, height, left, top]: [i16; 4], colour: usize) -> Vec<u8> {
-    let column = [&[0, height as u8, 0][..], &vec![colour as u8; height as usize], &[0, 255]].concat();
+    let column =
+        [&[0, height as u8, 0][..], &vec![colour as u8; height as usize], &[0, 255]].concat();
     let count = width as usize;
     let starts: Vec<usize> = (0..count).map(|x| 8 + 4 * count + x * column.len()).collect();
     [shorts(&[width, height, left, top]), by_hand::words(&starts), column.repeat(count)].concat()
@@ -29,7 +33,8 @@ fn picture([width, height, left, top]: [i16; 4], colour: usize) -> Vec<u8> {
 /// A square room with a lamp that turns `side` to the player, in colours that spell their number.
 fn room(side: i16) -> Lumps {
     let name = |name: &str| by_hand::field(name.as_bytes(), 8);
-    let palette: Vec<u8> = (0..=255_u8).flat_map(|it| [it % 16 * 16 + 8, it / 16 * 16 + 8, 136]).collect();
+    let palette: Vec<u8> =
+        (0..=255_u8).flat_map(|it| [it % 16 * 16 + 8, it / 16 * 16 + 8, 136]).collect();
     let walls = || (0..4).map(|at| (at, (at + 1) % 4));
     let angles = [16384, 0, -16384, -32768];
     let blocks = [&[-8, -8, 3, 3][..], &[13; 9], &[0, 0, 1, 2, 3, -1]].concat();
@@ -39,7 +44,10 @@ fn room(side: i16) -> Lumps {
         ("MAP29", Vec::new()),
         ("THINGS", shorts(&[32, 128, 0, 1, 7, 160, 128, (585 - 45 * side) % 360, 2028, 7])),
         ("LINEDEFS", walls().flat_map(|(a, b)| shorts(&[a, b, 1, 0, 0, a, -1])).collect()),
-        ("SIDEDEFS", [vec![0; 4], name("-"), name("-"), name("STARTAN2"), vec![0; 2]].concat().repeat(4)),
+        (
+            "SIDEDEFS",
+            [vec![0; 4], name("-"), name("-"), name("STARTAN2"), vec![0; 2]].concat().repeat(4),
+        ),
         ("VERTEXES", shorts(&[0, 0, 0, 256, 256, 256, 256, 0])),
         ("SEGS", walls().flat_map(|(a, b)| shorts(&[a, b, angles[a as usize], a, 0, 0])).collect()),
         ("SSECTORS", shorts(&[4, 0])),
@@ -77,21 +85,31 @@ fn pwad(copies: &mut Copies, loading: Loading) -> Lumps {
         (name.to_string(), contents)
     };
     let mut parts = vec![vec!["FILLER".to_string()]];
-    for (name, percent) in [("STBAR", 50), ("DEHACKED", 60), ("FLOOR4_8", if is_free { 20 } else { 0 })] {
+    for (name, percent) in
+        [("STBAR", 50), ("DEHACKED", 60), ("FLOOR4_8", if is_free { 20 } else { 0 })]
+    {
         parts.extend(copies.chance(percent).then(|| vec![name.into()]));
     }
     for _ in 0..copies.rng.u8(..3) {
         let spellings = [["FF_START", "F_END"], ["F_START", "F_END"], ["FF_START", "FF_END"]];
-        let [start, end] = spellings[if loading == Loading::Original { 0 } else { copies.rng.usize(..3) }];
+        let [start, end] =
+            spellings[if loading == Loading::Original { 0 } else { copies.rng.usize(..3) }];
         let flat = if copies.chance(70) { "FLOOR4_8" } else { "OTHER" };
         let stray = (is_free && copies.chance(20)).then_some("STBAR");
         parts.push([start, flat].into_iter().chain(stray).chain([end]).map(String::from).collect());
     }
     if loading != Loading::Original && copies.chance(70) {
-        let sides = ["0", "12345678", "1", "3", "15"][copies.rng.usize(..if is_free { 5 } else { 2 })];
+        let sides =
+            ["0", "12345678", "1", "3", "15"][copies.rng.usize(..if is_free { 5 } else { 2 })];
         let sprites = sides.chars().map(|side| format!("COLUA{side}"));
         let prefix = if copies.chance(50) { "S" } else { "SS" };
-        parts.push([format!("{prefix}_START")].into_iter().chain(sprites).chain([format!("{prefix}_END")]).collect());
+        parts.push(
+            [format!("{prefix}_START")]
+                .into_iter()
+                .chain(sprites)
+                .chain([format!("{prefix}_END")])
+                .collect(),
+        );
     }
     copies.rng.shuffle(&mut parts);
     parts.concat().iter().map(|name| lump(copies, name)).collect()
@@ -112,7 +130,8 @@ fn colour_at(frame: &[u8], xs: &[usize], ys: &[usize]) -> Option<usize> {
 }
 
 fn last_frame(scratch: &Scratch) -> Option<Vec<u8>> {
-    let files = scratch.files("").into_iter().rev().filter(|(name, _)| name.starts_with("SDL_window"));
+    let files =
+        scratch.files("").into_iter().rev().filter(|(name, _)| name.starts_with("SDL_window"));
     files.map(|(_, frame)| frame).find(|frame| colour_at(frame, &[500], &[500]).is_some())
 }
 
@@ -121,7 +140,8 @@ fn compare(engine: &str, loading: Loading, command: &str, config: &str, start: L
     let mut tally = Tally::default();
     for seed in 0..GAMES {
         let (scratch, mut copies, mut launch) = (Scratch::new(), Copies::new(seed), start.clone());
-        let mods: Vec<String> = (0..copies.rng.u8(1..4)).map(|number| format!("m{number}.wad")).collect();
+        let mods: Vec<String> =
+            (0..copies.rng.u8(1..4)).map(|number| format!("m{number}.wad")).collect();
         for name in &mods {
             let path = scratch.write(name, wad(&pwad(&mut copies, loading))).path(name);
             launch = match loading {
@@ -132,7 +152,8 @@ fn compare(engine: &str, loading: Loading, command: &str, config: &str, start: L
         let side = copies.rng.i16(1..=8);
         let demo = [&[109, 2, 1, 29, 0, 0, 0, 0, 0, 1, 0, 0, 0][..], &[0; 16], &[0x80]].concat();
         scratch.write("room.wad", wad(&room(side))).write("look.lmp", demo).write("deh.log", "");
-        scratch.write("a.cfg", format!("screenblocks 10\nshow_messages 0\nshow_endoom 0\n{config}"));
+        scratch
+            .write("a.cfg", format!("screenblocks 10\nshow_messages 0\nshow_endoom 0\n{config}"));
         scratch.write("b.cfg", format!("show_endoom 0\n{config}"));
         let command = command.replace("{}", &mods.join(" "));
         let config = scratch.path("a.cfg");
@@ -148,15 +169,21 @@ fn compare(engine: &str, loading: Loading, command: &str, config: &str, start: L
             let found = game.which(&request);
             let copy = found.loaded().unwrap();
             let contents = copy.archive.read(copy.index).unwrap();
-            let ours = (copy.source != "freedoom2.wad").then(|| usize::from(contents[contents.len() - 3]));
+            let ours =
+                (copy.source != "freedoom2.wad").then(|| usize::from(contents[contents.len() - 3]));
             assert_eq!(ours, colour_at(&frame, xs, ys), "seed {seed}: {request}: {}", found.reason);
             tally.answers += 1;
             tally.contested += usize::from(!found.hidden.is_empty());
         }
         let applied = game.which("DEHACKED").applied;
-        let patches: Vec<u8> = applied.iter().flat_map(|it| it.archive.read(it.index).unwrap()).collect();
+        let patches: Vec<u8> =
+            applied.iter().flat_map(|it| it.archive.read(it.index).unwrap()).collect();
         let log = log + &String::from_utf8_lossy(&scratch.read("deh.log"));
-        assert_eq!(marks(&String::from_utf8_lossy(&patches), "DEH_"), marks(&log, "DEH_"), "seed {seed}");
+        assert_eq!(
+            marks(&String::from_utf8_lossy(&patches), "DEH_"),
+            marks(&log, "DEH_"),
+            "seed {seed}"
+        );
         tally.answers += 1;
         tally.contested += usize::from(applied.len() > 1);
     }
@@ -177,15 +204,28 @@ fn which_agrees_with_dsda_doom() {
 fn which_agrees_with_woof() {
     let config = "fullscreen 0\nwidescreen 0\nhires 0\nscreen_melt 0\nwindow_width 320\n\
                   window_height 240\nsmooth_scaling 0\nuse_vsync 0\ngamma2 9\n";
-    compare("woof", Loading::Free, "woof -nogui -dehout deh.log -file {} room.wad", config, launch("woof"));
+    compare(
+        "woof",
+        Loading::Free,
+        "woof -nogui -dehout deh.log -file {} room.wad",
+        config,
+        launch("woof"),
+    );
 }
 
 #[test]
 #[ignore = "needs chocolate-doom, freedoom, and the right to make a network namespace"]
 fn which_agrees_with_chocolate_doom() {
     let config = "fullscreen 0\nwindow_width 320\nwindow_height 240\nforce_software_renderer 1\nstartup_delay 0\n";
-    for (loading, files) in [(Loading::Original, "-file {}"), (Loading::Merged, "-merge {} -file")] {
+    for (loading, files) in [(Loading::Original, "-file {}"), (Loading::Merged, "-merge {} -file")]
+    {
         let command = format!("chocolate-doom -nogui -extraconfig b.cfg -dehlump {files} room.wad");
-        compare("chocolate-doom", loading, &command, config, launch("chocolate-doom").set("dehlump", "").unwrap());
+        compare(
+            "chocolate-doom",
+            loading,
+            &command,
+            config,
+            launch("chocolate-doom").set("dehlump", "").unwrap(),
+        );
     }
 }

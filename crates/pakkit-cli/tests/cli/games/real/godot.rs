@@ -20,13 +20,22 @@ fn which_agrees_with_godot() {
             let (path, may_replace) = (scratch.path(format!("{number}.pck")), copies.chance(60));
             scratch.write(&path, pck(&copies.scripts(&NAMES, 6)));
             lines.push(format!("ProjectSettings.load_resource_pack({path:?}, {may_replace})"));
-            launch = if may_replace { launch.with_mod(path) } else { launch.set("no-replace", path).unwrap() };
+            launch = if may_replace {
+                launch.with_mod(path)
+            } else {
+                launch.set("no-replace", path).unwrap()
+            };
         }
         for name in NAMES {
             lines.push("print('ASK')".into());
-            lines.push(format!("if file.open('res://{name}', File.READ) == OK: print(file.get_line())"));
+            lines.push(format!(
+                "if file.open('res://{name}', File.READ) == OK: print(file.get_line())"
+            ));
         }
-        let script = format!("extends SceneTree\nfunc _init():\n\t{}\n\tprint('ASK')\n\tquit()\n", lines.join("\n\t"));
+        let script = format!(
+            "extends SceneTree\nfunc _init():\n\t{}\n\tprint('ASK')\n\tquit()\n",
+            lines.join("\n\t")
+        );
         scratch.write("g/project.godot", "").write("g/ask.gd", script);
         let log = run_engine(&scratch, "godot3-server --path g -s ask.gd");
         tally.compare(&Game::open(scratch.path("g"), &launch).unwrap(), &NAMES, &log, seed);

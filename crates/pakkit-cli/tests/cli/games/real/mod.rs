@@ -25,7 +25,10 @@ fn run_engine(scratch: &Scratch, command_line: &str) -> String {
     let mut command = scratch.command("timeout");
     command.args(["--signal=KILL", "120", "unshare", "-n"]);
     command.args(switches.map(|switch| format!("{switch}={USER}")));
-    command.args(command_line.split_whitespace()).env_clear().env("PATH", "/usr/games:/usr/bin:/bin");
+    command
+        .args(command_line.split_whitespace())
+        .env_clear()
+        .env("PATH", "/usr/games:/usr/bin:/bin");
     command.envs([("HOME", scratch.path("")), ("TMPDIR", scratch.path(""))]);
     command.envs([("SDL_VIDEODRIVER", "dummy"), ("SDL_AUDIODRIVER", "dummy")]);
     command.envs([("SDL_RENDER_DRIVER", "software"), ("SDL_VIDEO_DUMMY_SAVE_FRAMES", "1")]);
@@ -64,7 +67,8 @@ impl Tally {
             let copies = found.winner.iter().chain(&found.undecided);
             let texts = copies.map(|copy| copy.archive.read(copy.index).unwrap());
             let ours = marks(&String::from_utf8(texts.flatten().collect()).unwrap(), "COPY_");
-            let agrees = marks(reply, "COPY_").first().map_or(ours.is_empty(), |it| ours.contains(it));
+            let agrees =
+                marks(reply, "COPY_").first().map_or(ours.is_empty(), |it| ours.contains(it));
             assert!(agrees, "seed {seed}: {name}: {reply:?} but {ours:?}: {}\n{log}", found.reason);
             self.answers += 1;
             self.contested += usize::from(found.winner.is_some() && !found.hidden.is_empty());

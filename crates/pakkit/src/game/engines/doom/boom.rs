@@ -21,7 +21,9 @@ pub(in crate::game::engines) const DSDA_DOOM: Rules = Rules {
         packs: &[("wad", "doom-wad"), ("zip", "zip")],
         zip: ZipReader::WITH_ZIP64,
         ignores_case_on_disk: true,
-        accumulates: |name| [b"DEHACKED", b"UMAPINFO"].iter().any(|it| name.eq_ignore_ascii_case(*it)),
+        accumulates: |name| {
+            [b"DEHACKED", b"UMAPINFO"].iter().any(|it| name.eq_ignore_ascii_case(*it))
+        },
         ..DOOM.profile
     },
     detect: |root| port::detect(root, &["dsda-doom"]),
@@ -114,19 +116,36 @@ fn turn_of_patch(via: Via, is_file: bool) -> u8 {
     }
 }
 
-fn autoload_for_dsda(survey: &Survey, place: &Location, of: Option<&Location>) -> Result<Vec<Location>> {
+fn autoload_for_dsda(
+    survey: &Survey,
+    place: &Location,
+    of: Option<&Location>,
+) -> Result<Vec<Location>> {
     let name = iwad::file_name(&survey.root.path);
-    let kinds = [("free", "freedoom-all"), ("chex", "chex-all"), ("heretic", "heretic-all"), ("hexen", "hexen-all")];
-    let family = kinds.iter().find(|(start, _)| name.starts_with(start)).map_or("doom-all", |it| it.1);
+    let kinds = [
+        ("free", "freedoom-all"),
+        ("chex", "chex-all"),
+        ("heretic", "heretic-all"),
+        ("hexen", "hexen-all"),
+    ];
+    let family =
+        kinds.iter().find(|(start, _)| name.starts_with(start)).map_or("doom-all", |it| it.1);
     let folders = autoload_folders(survey, place, of, &["all-all", family])?;
-    let files = |folder| [&["wad", "lmp"][..], &["zip"], &["deh", "bex"]].map(|it| glob(folder, it));
+    let files =
+        |folder| [&["wad", "lmp"][..], &["zip"], &["deh", "bex"]].map(|it| glob(folder, it));
     Ok(folders.iter().flat_map(files).flatten().collect())
 }
 
-fn autoload_for_woof(survey: &Survey, place: &Location, of: Option<&Location>) -> Result<Vec<Location>> {
+fn autoload_for_woof(
+    survey: &Survey,
+    place: &Location,
+    of: Option<&Location>,
+) -> Result<Vec<Location>> {
     let families: &[&str] = match &*iwad::file_name(&survey.root.path) {
         "doom.wad" | "doom1.wad" => &["all-all", "doom-all", "doom1-all"],
-        "doom2.wad" | "doom2f.wad" | "tnt.wad" | "plutonia.wad" => &["all-all", "doom-all", "doom2-all"],
+        "doom2.wad" | "doom2f.wad" | "tnt.wad" | "plutonia.wad" => {
+            &["all-all", "doom-all", "doom2-all"]
+        }
         "freedoom1.wad" => &["all-all", "freedoom-all", "freedoom1-all"],
         "freedoom2.wad" | "freedm.wad" => &["all-all", "freedoom-all", "freedoom2-all"],
         "chex.wad" | "chex3v.wad" => &["all-all", "chex-all"],
@@ -145,7 +164,8 @@ fn autoload_for_woof(survey: &Survey, place: &Location, of: Option<&Location>) -
 /// dsda-doom unpacks a ZIP into one folder, and loads the WADs and lumps that it finds there.
 fn list_for_dsda(listing: &Listing) -> Vec<(usize, Role)> {
     let entries = listing.archive.entries().iter();
-    let mut names: Vec<_> = entries.map(|entry| file_name(entry.name.as_bytes())).zip(0..).collect();
+    let mut names: Vec<_> =
+        entries.map(|entry| file_name(entry.name.as_bytes())).zip(0..).collect();
     let last: HashMap<&[u8], usize> = names.iter().copied().collect();
     names.sort_by_cached_key(|(name, _)| name.to_ascii_lowercase());
     let role = |name: &[u8], index| match name {
@@ -156,7 +176,9 @@ fn list_for_dsda(listing: &Listing) -> Vec<(usize, Role)> {
             Role::Missed("dsda-doom drops a ZIP's folders, and a later file has this name too")
         }
         _ if has_extension(name, "wad") => Role::Wad,
-        _ if is_patch_file(name) => Role::Lump { namespace: "", name: "DEHACKED".into(), path: None },
+        _ if is_patch_file(name) => {
+            Role::Lump { namespace: "", name: "DEHACKED".into(), path: None }
+        }
         _ => Role::Lump { namespace: "", name: lump_name(name), path: None },
     };
     names.into_iter().map(|(name, index)| (index, role(name, index))).collect()
@@ -170,12 +192,15 @@ fn list_for_woof(listing: &Listing) -> Vec<(usize, Role)> {
         let folder = &path[..path.len() - file_name(path).len()];
         let folder = if minds_case { folder.into() } else { folder.to_ascii_lowercase() };
         let mut filtered = filters.iter().zip(1..);
-        let filtered = filtered.find_map(|(it, turn)| Some((turn, folder.strip_prefix(it.as_bytes())?)));
+        let filtered =
+            filtered.find_map(|(it, turn)| Some((turn, folder.strip_prefix(it.as_bytes())?)));
         let (turn, rest) = filtered.unwrap_or((0, &folder));
         let at = WOOF_FOLDERS.iter().position(|(own, _)| own.as_bytes() == rest);
         let role = match at.map(|at| WOOF_FOLDERS[at].1) {
             None if rest.starts_with(b"filter/") => Role::Unused("it is for another game"),
-            None => Role::Missed("Woof reads only an archive's top and folders such as sprites, without subfolders"),
+            None => Role::Missed(
+                "Woof reads only an archive's top and folders such as sprites, without subfolders",
+            ),
             Some(_) if has_extension(path, "wad") && listing.location.is_folder => {
                 Role::Missed("Woof skips the WADs in a folder; name it as a mod of its own")
             }
@@ -185,7 +210,8 @@ fn list_for_woof(listing: &Listing) -> Vec<(usize, Role)> {
         ((turn, at, path.to_ascii_lowercase()), role)
     };
     let entries = listing.archive.entries().iter().enumerate();
-    let mut placed: Vec<_> = entries.map(|(index, it)| (index, place(it.name.as_bytes()))).collect();
+    let mut placed: Vec<_> =
+        entries.map(|(index, it)| (index, place(it.name.as_bytes()))).collect();
     placed.sort_by(|(_, (a, _)), (_, (b, _))| a.cmp(b));
     placed.into_iter().map(|(index, (_, role))| (index, role)).collect()
 }

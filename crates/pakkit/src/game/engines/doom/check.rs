@@ -61,7 +61,9 @@ pub(super) fn lumps(check: &mut Check) {
 }
 
 fn common_ranges() -> impl Iterator<Item = (&'static str, &'static str)> {
-    COMMON_NAMESPACES.into_iter().filter_map(|group| Some((group, marker_prefix(group.as_bytes())?)))
+    COMMON_NAMESPACES
+        .into_iter()
+        .filter_map(|group| Some((group, marker_prefix(group.as_bytes())?)))
 }
 
 /// The names in a WAD, or else in an archive or a folder as `port` lists it.
@@ -71,7 +73,8 @@ pub(super) fn names(check: &mut Check, port: &Port) {
         return lumps(check);
     }
     check.paths();
-    let location = Location { is_folder: !check.is_packed, ..Location::outside(check.source.as_ref()) };
+    let location =
+        Location { is_folder: !check.is_packed, ..Location::outside(check.source.as_ref()) };
     let listing = Listing { archive, location: &location, iwad: None, host: Host::Linux };
     let mut seen: HashMap<Name, &Name> = HashMap::default();
     for (index, role) in (port.list)(&listing) {
@@ -86,7 +89,8 @@ pub(super) fn names(check: &mut Check, port: &Port) {
         };
         let earlier = seen.insert(request.clone(), own);
         let earlier = earlier.filter(|it| !it.as_bytes().eq_ignore_ascii_case(own.as_bytes()));
-        if let Some(earlier) = earlier.filter(|_| !(check.profile.accumulates)(request.as_bytes())) {
+        if let Some(earlier) = earlier.filter(|_| !(check.profile.accumulates)(request.as_bytes()))
+        {
             let message = format!(
                 "it and {earlier} both become the lump {request}, and this one wins; make their \
                  first 8 letters differ"
@@ -106,7 +110,9 @@ pub(super) fn for_the_original(check: &mut Check) {
         }
     }
     for (group, prefix) in common_ranges() {
-        if !is_iwad(check.archive) && lumps.iter().any(|lump| is_named(lump, format!("{prefix}_START"))) {
+        if !is_iwad(check.archive)
+            && lumps.iter().any(|lump| is_named(lump, format!("{prefix}_START")))
+        {
             let message = format!(
                 "in the original Doom, its {prefix}_START hides all the IWAD's {group}; load it \
                  in a port that merges them, or flatten the game with {}",

@@ -38,7 +38,8 @@ static DEHLUMP: Setting = Setting::switch("dehlump", "apply the DEHACKED lumps o
 const PORT: Port = Port {
     autoload: |survey, place, of| {
         let is_doom = !["chex.wad", "hacx.wad"].contains(&&*iwad::file_name(&survey.root.path));
-        let folders = autoload_folders(survey, place, of, if is_doom { &["doom-all"] } else { &[] })?;
+        let folders =
+            autoload_folders(survey, place, of, if is_doom { &["doom-all"] } else { &[] })?;
         let folders = folders.iter().filter(|_| of.is_none());
         Ok(folders.flat_map(|folder| glob(folder, &["wad", "deh"])).collect())
     },
@@ -59,7 +60,8 @@ fn settle(stack: &mut Stack) {
     let before = visible(stack);
     ranges::keep_only_the_last(stack);
     report_lost_ranges(stack, &before);
-    let mut mixed: Vec<CopyId> = sprites::frames(stack).values().filter_map(|it| it.mixed()).collect();
+    let mut mixed: Vec<CopyId> =
+        sprites::frames(stack).values().filter_map(|it| it.mixed()).collect();
     mixed.sort();
     for copy in mixed {
         let message = "it replaces only some sides of a frame that another lump draws from all \
@@ -70,19 +72,30 @@ fn settle(stack: &mut Stack) {
     sprites::settle(stack);
 }
 
+/// Of each marker the first is taken, and a doubled one only if there is no plain one.
 fn discard_later_ranges(stack: &mut Stack) {
     let mut discarded = Vec::new();
     for (layer, wad) in stack.layers.iter().enumerate().filter(|(_, it)| ranges::is_merged(it)) {
-        for (group, ends) in [("sprites", ["S_END", "SS_END"]), ("flats", ["F_END", "FF_END"])] {
-            let lumps = wad.archive.entries().iter().enumerate();
-            let lumps = lumps.filter(|(_, lump)| is_in_group(lump, group.as_bytes()));
-            let later = lumps.skip_while(|(_, lump)| !ends.iter().any(|end| is_named(lump, end)));
-            let later = later.filter(|(_, lump)| !is_range_marker(lump));
-            discarded.extend(later.map(|(index, _)| CopyId { layer, index }));
+        let lumps = wad.archive.entries();
+        for (group, prefix) in [("sprites", "S"), ("flats", "F")] {
+            let [start, end] = ["START", "END"].map(|edge| {
+                let markers = [format!("{prefix}_{edge}"), format!("{prefix}{prefix}_{edge}")];
+                markers.iter().find_map(|marker| lumps.iter().position(|it| is_named(it, marker)))
+            });
+            let taken = start.zip(end).map_or(0..0, |(start, end)| start..end);
+            let others = lumps.iter().enumerate().filter(|(index, lump)| {
+                is_in_group(lump, group.as_bytes())
+                    && !is_range_marker(lump)
+                    && !taken.contains(index)
+            });
+            discarded.extend(others.map(|(index, _)| CopyId { layer, index }));
         }
     }
     for copy in discarded {
-        stack.ignore(copy, "merging takes only a WAD's first range of sprites and of flats; join them");
+        stack.ignore(
+            copy,
+            "merging takes only one range of sprites and one of flats from a WAD; join them",
+        );
     }
 }
 

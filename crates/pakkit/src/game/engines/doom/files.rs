@@ -28,7 +28,8 @@ pub(super) enum Takes {
 }
 
 pub(super) fn takes_only_wads(file: &Location) -> Takes {
-    let is_archive = ["pk3", "zip", "pk7", "7z", "pke", "pkz", "ipk3"].contains(&&*file.extension());
+    let is_archive =
+        ["pk3", "zip", "pk7", "7z", "pke", "pkz", "ipk3"].contains(&&*file.extension());
     if file.is_folder || is_archive {
         let engine = Remedy::Use("engine");
         Takes::Not(format!("this port loads no archive or folder; {engine} gzdoom or woof"))
@@ -50,14 +51,19 @@ pub(super) fn survey(survey: &mut Survey, port: &Port) -> Result<()> {
     }
     let (settings, folder) = (survey.settings, Location::root(folder_of(&survey.root.path)));
     let own = |names: &[&str]| -> Vec<Mount> {
-        names.iter().filter_map(|name| folder.child_in_any_case(name)).map(Mount::own_pack).collect()
+        names
+            .iter()
+            .filter_map(|name| folder.child_in_any_case(name))
+            .map(Mount::own_pack)
+            .collect()
     };
     let with = |via, location| Mount { via, ..Mount::new(location) };
     let autoloaded = |survey: &Survey, via, of: Option<&Location>| -> Result<Vec<Mount>> {
         let mut mounts = Vec::new();
         for place in survey.named_by(&AUTOLOAD)? {
             let files = (port.autoload)(survey, &place, of)?.into_iter();
-            mounts.extend(files.map(|it| Mount { note: Some("autoloaded".into()), ..with(via, it) }));
+            mounts
+                .extend(files.map(|it| Mount { note: Some("autoloaded".into()), ..with(via, it) }));
         }
         Ok(mounts)
     };
@@ -73,7 +79,10 @@ pub(super) fn survey(survey: &mut Survey, port: &Port) -> Result<()> {
             continue;
         };
         followers.extend(autoloaded(survey, Via::AutoloadOfMod, Some(&location))?);
-        mounts.push(Mount { note: (via == Via::Merge).then(|| "merged".into()), ..with(via, location) });
+        mounts.push(Mount {
+            note: (via == Via::Merge).then(|| "merged".into()),
+            ..with(via, location)
+        });
     }
     for mount in mounts.into_iter().chain(followers).rev() {
         let file_name = mount.location.path.file_name().unwrap_or_default().as_encoded_bytes();
@@ -109,7 +118,9 @@ pub(super) fn autoload_folders(
     families: &[&str],
 ) -> Result<Vec<Location>> {
     if !place.is_folder {
-        return Err(Error::refused("this port's autoload setting takes a folder").in_file(&place.source));
+        return Err(
+            Error::refused("this port's autoload setting takes a folder").in_file(&place.source)
+        );
     }
     let families = families.iter().filter(|_| of.is_none()).map(|name| name.as_ref());
     let names = families.chain(of.unwrap_or(&survey.root).path.file_name());

@@ -52,13 +52,15 @@ impl Iwad {
     pub fn new(path: &Path, lumps: &Archive) -> Self {
         let names = lumps.entries().iter().map(|lump| lump_name(lump.name.as_bytes()));
         let names: foldhash::HashSet<_> = names.collect();
-        let fits = |marks: &str| marks.split(' ').all(|mark| names.contains(&lump_name(mark.as_bytes())));
+        let fits =
+            |marks: &str| marks.split(' ').all(|mark| names.contains(&lump_name(mark.as_bytes())));
         let id = KNOWN.iter().find(|(_, marks)| fits(marks)).map_or("", |(id, _)| *id);
         Self { file_name: file_name(path), id }
     }
 
     pub fn in_stack(stack: &Stack) -> Option<Self> {
-        let layer = stack.layers.iter().find(|it| it.via == Via::Layout && !it.is_install_folder)?;
+        let layer =
+            stack.layers.iter().find(|it| it.via == Via::Layout && !it.is_install_folder)?;
         Some(Self::new(&layer.location.path, &layer.archive))
     }
 }

@@ -62,7 +62,8 @@ pub(super) fn find(
             (rivals_of(stack, meant), namespace_of(stack, meant))
         }
     };
-    let found: Vec<CopyId> = rivals.into_iter().filter(|it| stack.why_unseen(*it).is_none()).collect();
+    let found: Vec<CopyId> =
+        rivals.into_iter().filter(|it| stack.why_unseen(*it).is_none()).collect();
     let is_found: foldhash::HashSet<&CopyId> = found.iter().collect();
     let others = copies.iter().filter(|copy| !is_found.contains(copy));
     let ignored = others.map(|copy| (*copy, why_apart(stack, *copy, wanted))).collect();
@@ -81,14 +82,19 @@ fn rivals_of(stack: &Stack, copy: CopyId) -> Vec<CopyId> {
 fn most_likely_meant(stack: &Stack, copies: &[CopyId]) -> CopyId {
     let rank = |copy: &CopyId| {
         let own = namespace_of(stack, *copy);
-        let kind = COMMON_NAMESPACES.iter().chain(&[""]).position(|name| *name == own);
-        (stack.why_unseen(*copy).is_some(), Reverse(copy.layer), kind.unwrap_or(usize::MAX))
+        let kind = COMMON_NAMESPACES.iter().position(|name| *name == own).unwrap_or(usize::MAX);
+        let is_apart = *stack.request_for(*copy) != *short_name(stack, *copy);
+        (stack.why_unseen(*copy).is_some(), Reverse(copy.layer), kind, is_apart)
     };
     copies.iter().copied().min_by_key(rank).unwrap_or(copies[0])
 }
 
 /// What competes for a name in `group`, and the namespace of that, unless there is no such group.
-fn rivals_in(stack: &Stack, copies: &[CopyId], group: &[u8]) -> Option<(Vec<CopyId>, &'static str)> {
+fn rivals_in(
+    stack: &Stack,
+    copies: &[CopyId],
+    group: &[u8],
+) -> Option<(Vec<CopyId>, &'static str)> {
     let is_own = |copy: &CopyId| namespace_of(stack, *copy).as_bytes() == group;
     if group == b"maps" || PLAIN_FOLDERS.iter().any(|name| name.as_bytes() == group) {
         let competes = |copy: &CopyId| match namespace_of(stack, *copy) {
@@ -113,7 +119,9 @@ fn why_apart(stack: &Stack, copy: CopyId, wanted: &str) -> String {
     match (stack.why_unseen(copy), namespace_of(stack, copy)) {
         (Some(reason), _) => reason.into(),
         (_, "sprites") if wanted == "sprites" => "another lump is drawn for this view".into(),
-        (_, "") if has_path => "it is at the top of its archive, where no such thing is sought".into(),
+        (_, "") if has_path => {
+            "it is at the top of its archive, where no such thing is sought".into()
+        }
         (_, "") if wanted.is_empty() => "it is outside the markers".into(),
         (_, "") => format!("it is outside the markers of the {wanted}"),
         (_, own) => format!("it is among the {own}, which have names of their own"),
@@ -143,7 +151,8 @@ fn by_path(stack: &Stack, request: &[u8]) -> Matches {
 fn lump_of_some_map(stack: &Stack, name: &[u8]) -> Option<(CopyId, String)> {
     stack.layers.iter().enumerate().find_map(|(layer, own)| {
         let lumps = own.archive.entries();
-        let is_it = |lump: &_| is_named(lump, name) && !is_range_marker(lump) && lump.group.is_some();
+        let is_it =
+            |lump: &_| is_named(lump, name) && !is_range_marker(lump) && lump.group.is_some();
         let index = lumps.iter().position(is_it)?;
         let reason = format!("it is part of a map, so ask for {}", lumps[index].path());
         Some((CopyId { layer, index }, reason))
@@ -151,7 +160,8 @@ fn lump_of_some_map(stack: &Stack, name: &[u8]) -> Option<(CopyId, String)> {
 }
 
 fn matches_in_maps(stack: &Stack, maps: &[CopyId], name: &[u8]) -> Matches {
-    let maps: Vec<CopyId> = maps.iter().copied().filter(|it| stack.why_unseen(*it).is_none()).collect();
+    let maps: Vec<CopyId> =
+        maps.iter().copied().filter(|it| stack.why_unseen(*it).is_none()).collect();
     let Some(&winner) = maps.first() else { return Matches::default() };
     let lump_of = |map: &CopyId| {
         let step = stack.unit(*map).iter().position(|lump| is_named(lump, name))?;

@@ -30,7 +30,8 @@ pub(super) fn merge(stack: &Stack, files: &[Vec<CopyId>], mut index: Index) -> A
             continue;
         };
         let lump = Entry { name: short_name(stack, copy).into(), ..archive.lend(copy.index) };
-        let group = only.group.as_ref().map_or(namespace_of(stack, copy).as_bytes(), |it| it.as_bytes());
+        let group =
+            only.group.as_ref().map_or(namespace_of(stack, copy).as_bytes(), |it| it.as_bytes());
         let Some(prefix) = marker_prefix(group) else {
             index.entries.push(lump);
             continue;
@@ -46,7 +47,9 @@ pub(super) fn merge(stack: &Stack, files: &[Vec<CopyId>], mut index: Index) -> A
         let range = [marker("START")].into_iter().chain(lumps).chain([marker("END")]);
         index.entries.extend(range.map(|lump| Entry { group: Some(group.clone()), ..lump }));
     }
-    if let Some(iwad) = stack.layers.iter().find(|it| it.via == Via::Layout && !it.is_install_folder) {
+    if let Some(iwad) =
+        stack.layers.iter().find(|it| it.via == Via::Layout && !it.is_install_folder)
+    {
         index.attributes = iwad.archive.attributes().clone();
     }
     Archive::new(index, None, Origin::Game { like: Format::by_id("doom-wad").ok() })

@@ -35,7 +35,11 @@ pub(super) struct Listing<'a> {
 
 /// What a port makes of a file in an archive.
 pub(super) enum Role {
-    Lump { namespace: &'static str, name: Name, path: Option<Name> },
+    Lump {
+        namespace: &'static str,
+        name: Name,
+        path: Option<Name>,
+    },
     /// It can be asked for only by this path.
     File(Name),
     Wad,
@@ -70,7 +74,9 @@ impl Port {
             }
             let (archive, location, host) = (&layer.archive, &layer.location, stack.settings.host);
             let (mut units, mut wads) = (Vec::new(), Vec::new());
-            for (index, role) in (self.list)(&Listing { archive, location, iwad: iwad.as_ref(), host }) {
+            for (index, role) in
+                (self.list)(&Listing { archive, location, iwad: iwad.as_ref(), host })
+            {
                 let copy = CopyId { layer: number, index };
                 match role {
                     Role::Wad => {
@@ -144,7 +150,8 @@ pub(super) fn reorder<Key: Ord>(stack: &mut Stack, key: impl Fn(&Stack, CopyId) 
 pub(super) fn detect(root: &Location, stems: &[&str]) -> Option<Evidence> {
     let folder = Location::root(crate::base::platform::folder_of(&root.path));
     let is_there = || folder.has_child_called(stems);
-    root.holds_at(0, b"IWAD").then(|| if is_there() { Evidence::Program } else { Evidence::Possible })
+    root.holds_at(0, b"IWAD")
+        .then(|| if is_there() { Evidence::Program } else { Evidence::Possible })
 }
 
 /// The base game's patch, those in files of their own, then those in the mods' WADs.

@@ -25,11 +25,12 @@ pub(super) fn keep_only_the_last(stack: &mut Stack) {
         let range = last("START").zip(last("END")).map(|(start, end)| start..end);
         let iwad = stack.layers.len().saturating_sub(1);
         for copy @ CopyId { layer, index } in visible(stack) {
-            let is_inside = range.as_ref().is_some_and(|range| match is_merged(&stack.layers[layer]) {
-                // What is merged lies among the IWAD's own.
-                true => range.start.0 == Reverse(iwad),
-                false => range.contains(&(Reverse(layer), index)),
-            });
+            let is_inside =
+                range.as_ref().is_some_and(|range| match is_merged(&stack.layers[layer]) {
+                    // What is merged lies among the IWAD's own.
+                    true => range.start.0 == Reverse(iwad),
+                    false => range.contains(&(Reverse(layer), index)),
+                });
             if namespace_of(stack, copy) == namespace && !is_inside {
                 let reason = "without merging, Doom reads only what lies between the last S_START \
                               and S_END, or F_START and F_END";

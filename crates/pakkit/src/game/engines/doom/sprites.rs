@@ -79,7 +79,8 @@ pub(super) fn drawn(stack: &Stack, view: &[u8]) -> Option<CopyId> {
 /// Has each lump that is never drawn compete with the one that is drawn in its place.
 pub(super) fn settle(stack: &mut Stack) {
     let frames = frames(stack);
-    let in_use = frames.values().flat_map(|it| (1..=8).map(|side| it.shown(side)).chain([it.filler]));
+    let in_use =
+        frames.values().flat_map(|it| (1..=8).map(|side| it.shown(side)).chain([it.filler]));
     let in_use: HashSet<CopyId> = in_use.flatten().collect();
     // The lumps in use that are newer than the one in hand, by name.
     let mut newer: HashMap<Vec<u8>, CopyId> = HashMap::default();
@@ -93,7 +94,8 @@ pub(super) fn settle(stack: &mut Stack) {
             newer.insert(name, copy);
             continue;
         }
-        let is_newer = |it: &CopyId| newer.contains_key(&short_name(stack, *it).to_ascii_uppercase());
+        let is_newer =
+            |it: &CopyId| newer.contains_key(&short_name(stack, *it).to_ascii_uppercase());
         match frames[&frame].shown(side).filter(is_newer) {
             Some(shown) => {
                 let request = Name::from(&*stack.request_for(shown));
@@ -113,10 +115,13 @@ pub(super) fn pass_over_replaced_frames(stack: &mut Stack) {
     let mut drawn_by: HashMap<(FrameName, u8), CopyId> = HashMap::default();
     for copy in sprites(stack) {
         let name = short_name(stack, copy);
-        let sides = |(frame, own)| (1..=8).filter(move |it| own == 0 || own == *it).map(move |it| (frame, it));
+        let sides = |(frame, own)| {
+            (1..=8).filter(move |it| own == 0 || own == *it).map(move |it| (frame, it))
+        };
         let views: Vec<(FrameName, u8)> = views(name).flat_map(sides).collect();
-        let is_other =
-            |by: &CopyId| by.layer < copy.layer && !short_name(stack, *by).eq_ignore_ascii_case(name);
+        let is_other = |by: &CopyId| {
+            by.layer < copy.layer && !short_name(stack, *by).eq_ignore_ascii_case(name)
+        };
         if !views.is_empty() && views.iter().all(|view| drawn_by.get(view).is_some_and(is_other)) {
             let reason = "a later WAD draws all its views under other names";
             stack.layers[copy.layer].unseen.insert(copy.index, reason);

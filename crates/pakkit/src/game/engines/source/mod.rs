@@ -13,7 +13,9 @@ use globset::GlobBuilder;
 use crate::base::{AtPath, Error, ErrorKind, Remedy, Result, platform, text};
 use crate::game::rules::{Evidence, Rules};
 use crate::game::search::settings::{APP, HD, LANGUAGE, LOW_VIOLENCE, NO_HD, app_in};
-use crate::game::search::{Location, Matching, Mount, Profile, Repeats, Rule, Setting, Survey, Via};
+use crate::game::search::{
+    Location, Matching, Mount, Profile, Repeats, Rule, Setting, Survey, Via,
+};
 
 pub(super) const SOURCE: Rules = Rules {
     profile: Profile {
@@ -161,12 +163,15 @@ impl Folders {
         if !path.contains(['*', '?']) {
             let stem = path.get(..path.len().saturating_sub(4)).unwrap_or_default();
             let is_vpk = path[stem.len()..].eq_ignore_ascii_case(".vpk");
-            let directory = is_vpk.then(|| self.reach(&start, &format!("{stem}_dir.vpk"))).flatten();
+            let directory =
+                is_vpk.then(|| self.reach(&start, &format!("{stem}_dir.vpk"))).flatten();
             return Ok(directory.or_else(|| self.reach(&start, path)).into_iter().collect());
         }
         let (folder, pattern) = path.rsplit_once('/').unwrap_or(("", path));
         let glob = GlobBuilder::new(pattern).case_insensitive(true).build();
-        let (Ok(glob), Some(folder)) = (glob, self.reach(&start, folder)) else { return Ok(Vec::new()) };
+        let (Ok(glob), Some(folder)) = (glob, self.reach(&start, folder)) else {
+            return Ok(Vec::new());
+        };
         let (glob, mut found) = (glob.compile_matcher(), folder.children());
         found.retain(|location| {
             glob.is_match(location.name())

@@ -15,7 +15,8 @@ pub(super) fn apply(stack: &Stack, file: &PatchedFile, dialect: Dialect) -> Outc
     let (archive, name) = (&stack.layers[winner.layer].archive, &stack.entry(winner).name);
     let mut patch_all = || {
         let mut document = Document::new(read_json(archive, winner.index).map_err(|error| {
-            let cause = format!("no patch applies, as this is not read as JSON: {}", error.reason());
+            let cause =
+                format!("no patch applies, as this is not read as JSON: {}", error.reason());
             Error::new(error.kind(), cause).in_entry(name).in_file(archive.label())
         })?);
         for patch in &file.patches {
@@ -84,9 +85,8 @@ impl Run<'_> {
 
     /// Applies all of these or none, and says whether that went without a fault.
     fn batch(&mut self, document: &mut Document, items: &[Json]) -> Result<bool> {
-        let result = document.attempt(|document| {
-            items.iter().try_for_each(|item| self.item(document, item))
-        });
+        let result = document
+            .attempt(|document| items.iter().try_for_each(|item| self.item(document, item)));
         self.record(result)
     }
 
@@ -96,7 +96,9 @@ impl Run<'_> {
                 operation::run(document, item, self.dialect).inspect_err(|stop| {
                     let path = item.get("path").and_then(Json::as_str);
                     let path = path.filter(|_| matches!(stop, Stop::Missing(_)));
-                    self.step.missed.extend(path.filter(|it| !it.ends_with("/-")).map(String::from));
+                    self.step
+                        .missed
+                        .extend(path.filter(|it| !it.ends_with("/-")).map(String::from));
                 })
             }
             (Dialect::Open, Json::Array(items)) => {
@@ -128,7 +130,9 @@ impl Run<'_> {
                     Dialect::Retail => "undoes that batch and skips any after it",
                     Dialect::Open => "undoes the array that this is in",
                 };
-                self.step.faults.push((Rule::FAILED_PATCH, format!("{cause}, so the game {outcome}")));
+                self.step
+                    .faults
+                    .push((Rule::FAILED_PATCH, format!("{cause}, so the game {outcome}")));
                 return Ok(false);
             }
         }

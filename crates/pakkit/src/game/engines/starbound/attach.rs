@@ -77,7 +77,8 @@ fn judge(stack: &Stack, file: &mut PatchedFile) {
         }
         let follows = |other: &CopyId| *other == own || is_surely_met_after(stack, own, *other);
         if !file.copies.iter().rev().any(follows) {
-            patch.doubt = Some("undefined: it applies only if the game happens to meet the file first");
+            patch.doubt =
+                Some("undefined: it applies only if the game happens to meet the file first");
         } else if patch.part.is_none() && !previous.iter().all(follows) {
             patch.doubt = Some("undefined: it may also be applied before the patch above");
         }
@@ -106,16 +107,22 @@ fn listed_in(stack: &Stack, list: CopyId) -> Result<Vec<(Vec<u8>, Patch)>> {
         let patches = group.required("patches", "an array", Json::as_array)?;
         let paths = group.required("paths", "an array", Json::as_array)?;
         if pairs.len() + paths.len() * patches.len() > MOST {
-            return Err(Error::unsupported(format!("pakkit follows {MOST} patches of a list at most")));
+            return Err(Error::unsupported(format!(
+                "pakkit follows {MOST} patches of a list at most"
+            )));
         }
         for (at, patch) in patches.iter().enumerate() {
             let in_file = |path| {
                 let missing = || Error::damaged(format!("the mod has no {path}"));
-                Ok::<_, Error>((CopyId { index: archive.find(path).ok_or_else(missing)?, ..list }, None))
+                Ok::<_, Error>((
+                    CopyId { index: archive.find(path).ok_or_else(missing)?, ..list },
+                    None,
+                ))
             };
             let (copy, part) = patch.as_str().map_or(Ok((list, Some([number, at]))), in_file)?;
             for path in paths {
-                let path = path.as_str().ok_or_else(|| Error::damaged("a path must be a string"))?;
+                let path =
+                    path.as_str().ok_or_else(|| Error::damaged("a path must be a string"))?;
                 let target = path.trim_start_matches('/').into();
                 pairs.push((target, Patch { copy, part, doubt: None }));
             }

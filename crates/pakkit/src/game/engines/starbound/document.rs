@@ -132,7 +132,9 @@ impl Document {
         };
         let (mut route, parent) = self.locate(&keys, pointer)?;
         let (at, is_insertion) = match parent {
-            Json::Object(_) if child(parent, &key).is_some() => return self.replace(pointer, value),
+            Json::Object(_) if child(parent, &key).is_some() => {
+                return self.replace(pointer, value);
+            }
             Json::Object(members) => (Some(members.len()), false),
             Json::Array(items) if key == "-" => (Some(items.len()), true),
             Json::Array(items) => (key.parse().ok().filter(|at| *at <= items.len()), true),
@@ -192,7 +194,10 @@ impl Document {
     }
 
     /// Does `work` whole or not at all.
-    pub fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Stop>) -> Result<(), Stop> {
+    pub fn attempt(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
         let start = self.journal.len();
         work(self).inspect_err(|_| {
             for (_, undo) in self.journal.split_off(start).into_iter().rev() {

@@ -58,7 +58,10 @@ fn patched(
     }
     match outcome.document {
         Ok(document) => {
-            return Some(Entry::detached(name.clone(), Source::from_bytes(format!("{document:#}\n"))));
+            return Some(Entry::detached(
+                name.clone(),
+                Source::from_bytes(format!("{document:#}\n")),
+            ));
         }
         // The retail game never looks at the patches of a picture or a script.
         Err(_) if dialect == Dialect::Retail && !looks_like_json(stack, file) => {

@@ -82,7 +82,12 @@ pub(super) enum Nulls {
     Delete,
 }
 
-pub(super) fn merge(document: &mut Document, at: &str, new: &Json, nulls: Nulls) -> Result<(), Stop> {
+pub(super) fn merge(
+    document: &mut Document,
+    at: &str,
+    new: &Json,
+    nulls: Nulls,
+) -> Result<(), Stop> {
     let members = match (document.get(at)?, new) {
         (Json::Object(_), Json::Object(members)) => members,
         (_, Json::Null) => return Ok(()),

@@ -16,8 +16,11 @@ pub(super) fn merge(stack: &Stack, files: &[Vec<CopyId>], mut index: Index) -> A
     // The port loads its own packs beside this one anyway, and would then run their scripts twice.
     let is_of_game = |copy: &CopyId| !stack.layers[copy.layer].is_install_folder;
     let own_packs = stack.layers.iter().filter(|layer| layer.is_install_folder);
-    index.warnings.extend(own_packs.map(|it| format!("{}: the port's own pack is left out", it.location.source)));
-    let files = files.iter().map(|copies| copies.iter().copied().filter(is_of_game).collect::<Vec<_>>());
+    index.warnings.extend(
+        own_packs.map(|it| format!("{}: the port's own pack is left out", it.location.source)),
+    );
+    let files =
+        files.iter().map(|copies| copies.iter().copied().filter(is_of_game).collect::<Vec<_>>());
     let mut files: Vec<Vec<CopyId>> = files.filter(|copies| !copies.is_empty()).collect();
     keep_what_works_in_one_file(stack, &mut files, &mut index);
     if !stack.layers.iter().any(|layer| !layer.is_install_folder && is_archive(layer)) {
@@ -31,7 +34,9 @@ pub(super) fn merge(stack: &Stack, files: &[Vec<CopyId>], mut index: Index) -> A
             let path = match own_path {
                 _ if is_numbered => {
                     let number = format!(".{:03}", copies.len() - turn);
-                    [&short_name(stack, copy).to_ascii_lowercase(), number.as_bytes()].concat().into()
+                    [&short_name(stack, copy).to_ascii_lowercase(), number.as_bytes()]
+                        .concat()
+                        .into()
                 }
                 // A long name is there to be asked for by its path, whoever wins the short one.
                 Some(path) if turn == 0 || stem(path.as_bytes()).len() > 8 => path.clone(),

@@ -8,8 +8,18 @@ use crate::base::Name;
 use crate::game::search::has_any;
 
 const NAMESPACES: [&str; 12] = [
-    "flats", "textures", "hires", "sprites", "voxels", "colormaps", "acs", "voices", "patches",
-    "graphics", "sounds", "music",
+    "flats",
+    "textures",
+    "hires",
+    "sprites",
+    "voxels",
+    "colormaps",
+    "acs",
+    "voices",
+    "patches",
+    "graphics",
+    "sounds",
+    "music",
 ];
 
 /// What must be in a wrapping folder for that folder to be stripped.
@@ -34,12 +44,15 @@ pub(super) fn sorted_paths(archive: &Archive, is_folder: bool) -> Vec<(Vec<u8>, 
 /// The length of the one folder that all these paths are in, if the engine strips it.
 pub(super) fn wrapper_len(paths: &[(Vec<u8>, usize)]) -> usize {
     let Some((first, _)) = paths.first() else { return 0 };
-    let slashes = [first.iter().rposition(|it| *it == b'/'), first.iter().position(|it| *it == b'/')];
+    let slashes =
+        [first.iter().rposition(|it| *it == b'/'), first.iter().position(|it| *it == b'/')];
     let mut folders = slashes.into_iter().flatten().map(|slash| &first[..=slash]);
     let folder = folders.find(|folder| paths.iter().all(|(path, _)| path.starts_with(folder)));
     let has_sign = |folder: &&[u8]| {
-        let is_sign = |rest: &[u8]| SIGNS_OF_A_MOD.split(' ').any(|it| rest.starts_with(it.as_bytes()));
-        !folder.starts_with(b"filter/") && paths.iter().any(|(path, _)| is_sign(&path[folder.len()..]))
+        let is_sign =
+            |rest: &[u8]| SIGNS_OF_A_MOD.split(' ').any(|it| rest.starts_with(it.as_bytes()));
+        !folder.starts_with(b"filter/")
+            && paths.iter().any(|(path, _)| is_sign(&path[folder.len()..]))
     };
     folder.filter(has_sign).map_or(0, <[u8]>::len)
 }
@@ -53,14 +66,16 @@ fn filters(iwad: &Iwad) -> Vec<String> {
         "chex" => &["doomstrifechex", "doomchex", "chex"],
         _ => &["doomstrifechex", "doomchex", "doom"],
     };
-    let old_id = iwad.id.strip_prefix("doom.id.").map(|rest| format!("doom.{rest}")).unwrap_or_default();
+    let old_id =
+        iwad.id.strip_prefix("doom.id.").map(|rest| format!("doom.{rest}")).unwrap_or_default();
     let ids = prefixes(iwad.id).chain(prefixes(&old_id)).map(String::from);
     games.iter().map(|game| format!("game-{game}")).chain(ids).collect()
 }
 
 pub(super) fn list(listing: &Listing) -> Vec<(usize, Role)> {
     let paths = sorted_paths(listing.archive, listing.location.is_folder);
-    let (wrapper_len, filters) = (wrapper_len(&paths), listing.iwad.map(filters).unwrap_or_default());
+    let (wrapper_len, filters) =
+        (wrapper_len(&paths), listing.iwad.map(filters).unwrap_or_default());
     let own_folder = listing.location.lower_name();
     let own_folder = own_folder.rsplit_once('.').map_or(&*own_folder, |(stem, _)| stem);
     let mut is_kept = vec![false; listing.archive.entries().len()];

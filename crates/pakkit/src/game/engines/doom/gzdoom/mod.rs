@@ -62,7 +62,9 @@ const PORT: Port = Port {
     before_iwad: &["gzdoom.pk3", "uzdoom.pk3", "game_support.pk3"],
     takes: |file| match takes_only_wads(file) {
         Takes::Not(_) => Takes::Pack,
-        _ if [b"PK\x03\x04", b"PWAD", b"IWAD"].iter().any(|it| file.holds_at(0, *it)) => Takes::Pack,
+        _ if [b"PK\x03\x04", b"PWAD", b"IWAD"].iter().any(|it| file.holds_at(0, *it)) => {
+            Takes::Pack
+        }
         other => other,
     },
     autoload,
@@ -85,7 +87,8 @@ fn check_names(check: &mut Check) {
     // The engine mends slashes itself, and strips a wrapping folder in which it finds a script.
     let is_unwrapped = listing::wrapper_len(&listing::sorted_paths(check.archive, false)) > 0;
     check.findings.retain(|finding| {
-        finding.rule != Rule::UNREACHABLE_NAME && !(is_unwrapped && finding.rule == Rule::WRONG_ROOT)
+        finding.rule != Rule::UNREACHABLE_NAME
+            && !(is_unwrapped && finding.rule == Rule::WRONG_ROOT)
     });
 }
 
@@ -99,13 +102,16 @@ fn autoload(survey: &Survey, ini: &Location, of: Option<&Location>) -> Result<Ve
         return Err(Error::refused(cause).advise("name that file").in_file(&ini.source));
     }
     let (path, bytes) = (&survey.root.path, survey.read(ini)?);
-    let (iwad, program) = (Iwad::new(path, &survey.opener.open(path)?), Location::root(folder_of(path)));
+    let (iwad, program) =
+        (Iwad::new(path, &survey.opener.open(path)?), Location::root(folder_of(path)));
     let text = text::with_plain_line_ends(&text::decode(&bytes));
-    let mut files: Vec<_> = program.reach("skins").iter().flat_map(|it| glob(it, &["wad"])).collect();
+    let mut files: Vec<_> =
+        program.reach("skins").iter().flat_map(|it| glob(it, &["wad"])).collect();
     for section in ["Global"].into_iter().chain(prefixes(iwad.id)) {
         let heading = format!("[{section}.Autoload]");
         let lines = text.lines().map(str::trim).skip_while(|it| !it.eq_ignore_ascii_case(&heading));
-        let pairs = lines.skip(1).take_while(|it| !it.starts_with('[')).filter_map(|it| it.split_once('='));
+        let pairs =
+            lines.skip(1).take_while(|it| !it.starts_with('[')).filter_map(|it| it.split_once('='));
         for (_, value) in pairs.filter(|(key, _)| key.trim().eq_ignore_ascii_case("path")) {
             let value = value.trim().replace('\\', "/");
             files.extend(expand(&value, &program).ok_or_else(|| {

@@ -50,7 +50,8 @@ fn path_of(stack: &Stack, copy: CopyId) -> Option<&Name> {
 
 /// A WAD's ordinary lumps compete with an archive's top, or with its pictures, sounds and music.
 fn join_plain_folders(stack: &mut Stack, name: &Name, copies: &[CopyId]) {
-    let is_map = |copy: &CopyId| stack.unit(*copy).len() > 1 || namespace_of(stack, *copy) == "maps";
+    let is_map =
+        |copy: &CopyId| stack.unit(*copy).len() > 1 || namespace_of(stack, *copy) == "maps";
     if accumulates(name.as_bytes()) {
         return;
     }
@@ -63,7 +64,10 @@ fn join_plain_folders(stack: &mut Stack, name: &Name, copies: &[CopyId]) {
     for &copy in copies {
         let request = match path_of(stack, copy) {
             _ if Some(namespace_of(stack, copy)) == folder => name.clone(),
-            Some(path) if namespace_of(stack, copy).is_empty() && (has_map || folder.or(stock).is_some()) => {
+            Some(path)
+                if namespace_of(stack, copy).is_empty()
+                    && (has_map || folder.or(stock).is_some()) =>
+            {
                 path.clone()
             }
             _ => continue,
@@ -72,7 +76,8 @@ fn join_plain_folders(stack: &mut Stack, name: &Name, copies: &[CopyId]) {
     }
     let Some(stock) = stock else { return };
     for copy in at_top.into_iter().filter(|copy| !stack.layers[copy.layer].is_install_folder) {
-        let message = format!("at the top of an archive this does not replace {name}; move it into {stock}");
+        let message =
+            format!("at the top of an archive this does not replace {name}; move it into {stock}");
         let finding = Rule::IGNORED_FILE.at(stack.source(copy), message);
         stack.findings.push(finding.about(&stack.entry(copy).name));
     }
@@ -85,11 +90,14 @@ fn join_pictures(stack: &mut Stack, name: &Name, copies: &[CopyId]) -> bool {
         copies.iter().copied().filter(|it| is_in(it, "flats") || is_in(it, "textures")).collect();
     let Some(first_surface) = surfaces.last() else { return false };
     let is_displaced = |copy: &CopyId| {
-        let is_lump = is_in(copy, "") && path_of(stack, *copy).is_none() && stack.unit(*copy).len() == 1;
-        let is_picture = is_in(copy, "graphics") || (is_lump && !is_in_group(stack.entry(*copy), b"patches"));
+        let is_lump =
+            is_in(copy, "") && path_of(stack, *copy).is_none() && stack.unit(*copy).len() == 1;
+        let is_picture =
+            is_in(copy, "graphics") || (is_lump && !is_in_group(stack.entry(*copy), b"patches"));
         is_picture && copy.layer > first_surface.layer && !accumulates(name.as_bytes())
     };
-    let [has_flat, has_texture] = ["flats", "textures"].map(|own| surfaces.iter().any(|it| is_in(it, own)));
+    let [has_flat, has_texture] =
+        ["flats", "textures"].map(|own| surfaces.iter().any(|it| is_in(it, own)));
     let request = match copies.iter().any(is_displaced) {
         true => name.clone(),
         false => request_in(if has_flat { "flats" } else { "textures" }, name),
@@ -104,7 +112,8 @@ pub(super) fn folder_for(stack: &Stack, copy: CopyId) -> Option<&'static str> {
     if is_in_group(lump, b"patches") {
         return Some("patches");
     }
-    let is_music = lump.name.as_bytes().starts_with(b"D_") || lump.name.as_bytes().starts_with(b"MUS_");
+    let is_music =
+        lump.name.as_bytes().starts_with(b"D_") || lump.name.as_bytes().starts_with(b"MUS_");
     let start = head(&stack.layers[copy.layer].archive, copy.index, 12);
     match *start.first_chunk::<12>()? {
         _ if is_music => Some("music"),
@@ -112,11 +121,14 @@ pub(super) fn folder_for(stack: &Stack, copy: CopyId) -> Option<&'static str> {
         [0x89, b'P', b'N', b'G', ..] | [0xFF, 0xD8, 0xFF, ..] => Some("graphics"),
         [w0, w1, h0, h1, _, _, _, _, column @ ..]
             if (1..=4096).contains(&u16::from_le_bytes([h0, h1]))
-                && u32::from_le_bytes(column) == 8 + 4 * u32::from(u16::from_le_bytes([w0, w1])) =>
+                && u32::from_le_bytes(column)
+                    == 8 + 4 * u32::from(u16::from_le_bytes([w0, w1])) =>
         {
             Some("graphics")
         }
         [3, 0, ..] if !accumulates(lump.name.as_bytes()) => Some("sounds"),
-        _ => [b"RIFF", b"OggS", b"fLaC"].iter().any(|it| start.starts_with(*it)).then_some("sounds"),
+        _ => {
+            [b"RIFF", b"OggS", b"fLaC"].iter().any(|it| start.starts_with(*it)).then_some("sounds")
+        }
     }
 }
