@@ -3,6 +3,7 @@
 mod bench;
 mod chart;
 mod game_packs;
+mod mods;
 mod packs;
 mod rebuilding;
 mod runtime;
@@ -31,6 +32,7 @@ const GROUPS: &[Group] = &[
     ("append", packs::append),
     ("runtime", runtime::run),
     ("conflicts", tools::conflicts),
+    ("mods", mods::conflicts),
     ("export", tools::export),
     ("page", tools::page),
     ("scaling", scaling::run),

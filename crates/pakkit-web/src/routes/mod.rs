@@ -8,6 +8,7 @@ mod converted;
 mod disk;
 mod edit;
 mod entry;
+mod patches;
 mod report;
 mod rows;
 mod save;
@@ -44,6 +45,7 @@ pub fn all(session: Arc<Session>) -> Router {
         .route("/api/rows", reading(|session, request, _| rows::list(session, request)))
         .route("/api/entry", reading(|session, request, _| entry::describe(session, request)))
         .route("/api/report", reading(|session, request, _| report::make(session, request)))
+        .route("/api/patches", reading(|session, request, _| patches::describe(session, request)))
         .route("/api/text", reading(|session, request, _| text::stretch(session, request)))
         .route("/api/content", reading(content::send))
         .route(

@@ -49,6 +49,7 @@ pub struct EngineInfo {
     base: Option<&'static str>,
     /// What its game is called, if that is a file with the mods beside it.
     game_file: Option<&'static str>,
+    has_patches: bool,
     settings: Vec<SettingInfo>,
 }
 
@@ -119,6 +120,7 @@ fn engine_info(engine: Engine) -> EngineInfo {
         title: engine.title(),
         base: engine.base(),
         game_file: engine.game_file(),
+        has_patches: engine.has_patches(),
         settings: engine.settings().iter().map(setting).collect(),
     }
 }

@@ -85,6 +85,11 @@ impl Engine {
         self.0.profile.settings
     }
 
+    /// Whether its mods change files with patches: see [`Game::patched`](crate::game::Game::patched).
+    pub fn has_patches(self) -> bool {
+        self.0.patching.is_some()
+    }
+
     /// Whether `path` is laid out as a game for this engine, as opposed to one pack or one mod.
     pub fn is_game(self, path: impl AsRef<Path>) -> bool {
         self.evidence(path.as_ref()).is_some()

@@ -56,7 +56,7 @@ export type EngineInfo = { id: string, title: string, base: string | null,
 /**
  * What its game is called, if that is a file with the mods beside it.
  */
-game_file: string | null, settings: Array<SettingInfo>, };
+game_file: string | null, has_patches: boolean, settings: Array<SettingInfo>, };
 
 export type SettingInfo = { id: string, label: string, description: string,
 /**

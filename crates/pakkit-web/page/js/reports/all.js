@@ -4,6 +4,7 @@ import { compare } from "./compare.js";
 import { conflicts } from "./conflicts.js";
 import { lint } from "./lint.js";
 import { order } from "./order.js";
+import { hasPatches, patches } from "./patches.js";
 import { search } from "./search.js";
 
 /** @import { Route } from "../base/route.js" */
@@ -17,6 +18,7 @@ export const REPORTS = [
   { id: "search", title: "Search", fits: () => true, show: search },
   { id: "order", title: "Load order", fits: isGame, show: order },
   { id: "conflicts", title: "Conflicts", fits: isGame, show: conflicts },
+  { id: "patches", title: "Patches", fits: (source) => isGame(source) && hasPatches(source), show: patches },
   { id: "lint", title: "Lint", fits: isGame, show: lint },
   { id: "compare", title: "Compare", fits: () => true, show: compare },
 ];

@@ -111,6 +111,15 @@ impl Game {
         Ok(patched)
     }
 
+    /// The files that patches apply to, sorted.
+    pub fn patched_paths(&self) -> Vec<Name> {
+        let files = self.stack.patched.values().filter(|file| !file.patches.is_empty());
+        let mut paths: Vec<_> =
+            files.map(|it| self.stack.entry(it.copies[0]).name.clone()).collect();
+        paths.sort();
+        paths
+    }
+
     pub(super) fn patched_file(&self, request: &[u8]) -> Option<&PatchedFile> {
         self.stack.patched.get(&request.to_ascii_lowercase())
     }
