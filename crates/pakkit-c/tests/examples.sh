@@ -63,6 +63,11 @@ for program in shared static as_cpp; do
     diff expected found
 done
 checked ./api "$crate/../pkit/tests/golden/example.pkit"
-run -p pakkit-cli -- embed api "$crate/../pkit/tests/golden/example.pkit" -o shipped
+
+# The golden file has its pack at 4096 and ends with the trailer. Here the pack lies at 1 MiB.
+cp api shipped
+truncate -s 1M shipped
+tail -c +4097 "$crate/../pkit/tests/golden/v1-after-program.pkit" | head -c -16 >>shipped
+printf '\0\0\20\0\0\0\0\0PKIT-END' >>shipped
 ./shipped
 echo "The examples and the C API work."
