@@ -8,6 +8,8 @@ mod output;
 mod saving;
 mod signals;
 mod units;
+#[cfg(windows)]
+mod windows;
 
 use std::process::ExitCode;
 
@@ -39,7 +41,15 @@ Examples:
   pakkit which quake progs.dat --mod mymod";
 
 fn main() -> ExitCode {
-    let Arguments { command, flags } = Arguments::parse();
+    #[cfg(windows)]
+    return windows::start(<Arguments as clap::CommandFactory>::command, |line| {
+        run(Arguments::parse_from(line))
+    });
+    #[cfg(not(windows))]
+    run(Arguments::parse())
+}
+
+fn run(Arguments { command, flags }: Arguments) -> ExitCode {
     signals::install();
     if !matches!(command, commands::Command::Browse(_)) {
         // The page has controls of its own.

@@ -20,3 +20,5 @@ mod saving;
 mod starbound;
 mod trdos;
 mod vpk;
+#[cfg(windows)]
+mod windows;

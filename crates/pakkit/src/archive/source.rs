@@ -6,7 +6,8 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::{AtPath, Error, ErrorKind, Limits, Result, platform, text};
+use crate::base::platform::SharedFile;
+use crate::base::{AtPath, Error, ErrorKind, Limits, Result, text};
 
 /// The size of buffer that copies fastest.
 pub(crate) const BUFFER: usize = 256 << 10;
@@ -14,7 +15,7 @@ pub(crate) const BUFFER: usize = 256 << 10;
 type ReadAt = dyn Fn(u64, &mut [u8]) -> io::Result<()> + Send + Sync;
 
 enum Backing {
-    File(File),
+    File(SharedFile),
     /// A file that is opened for each read, for callers that hold more than a process may keep open.
     Reopened(Box<Path>),
     Memory(Box<dyn AsRef<[u8]> + Send + Sync>),
@@ -109,7 +110,7 @@ impl Source {
 
     /// Takes a file that is open for reading, such as a nameless temporary one.
     pub fn from_file(file: File) -> Result<Self> {
-        Ok(Self::whole(file.metadata()?.len(), Backing::File(file)))
+        Ok(Self::whole(file.metadata()?.len(), Backing::File(SharedFile::new(file))))
     }
 
     pub(crate) fn reopening(path: &Path) -> Result<Self> {
@@ -172,7 +173,7 @@ impl Source {
         (**memory).as_ref().get(start..start + usize::try_from(self.len).ok()?)
     }
 
-    pub(crate) fn file(&self) -> Option<&File> {
+    pub(crate) fn file(&self) -> Option<&SharedFile> {
         match &*self.backing {
             Backing::File(file) => Some(file),
             _ => None,
@@ -197,7 +198,7 @@ impl Source {
         let at = self.start + offset;
         match &*self.backing {
             Backing::File(file) => read_file(file, at, buffer)?,
-            Backing::Reopened(path) => read_file(&File::open(path)?, at, buffer)?,
+            Backing::Reopened(path) => read_file(&SharedFile::new(File::open(path)?), at, buffer)?,
             Backing::Memory(memory) => {
                 buffer.copy_from_slice(&(**memory).as_ref()[at as usize..][..buffer.len()])
             }
@@ -235,9 +236,9 @@ pub(crate) fn zeroed(len: u64) -> Result<Vec<u8>> {
     Ok(vec![0; len])
 }
 
-fn read_file(file: &File, mut offset: u64, mut buffer: &mut [u8]) -> Result<()> {
+fn read_file(file: &SharedFile, mut offset: u64, mut buffer: &mut [u8]) -> Result<()> {
     while !buffer.is_empty() {
-        match platform::read_at(file, buffer, offset) {
+        match file.read_at(buffer, offset) {
             Ok(0) => return Err(changed_while_read()),
             Ok(count) => (offset, buffer) = (offset + count as u64, &mut buffer[count..]),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}

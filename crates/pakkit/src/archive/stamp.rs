@@ -1,6 +1,5 @@
 //! Noticing that a file has changed since it was opened.
 
-use std::fs::File;
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -20,7 +19,7 @@ pub(crate) struct Stamp {
 impl Stamp {
     pub fn of(source: &Source) -> Result<Self> {
         let head = source.read("the header", 0, source.len().min(128))?;
-        let metadata = source.file().map(File::metadata).transpose()?;
+        let metadata = source.file().map(|file| file.metadata()).transpose()?;
         Ok(Self {
             identity: metadata.as_ref().map(platform::identity).unwrap_or_default(),
             len: source.len(),
@@ -30,7 +29,7 @@ impl Stamp {
     }
 
     /// Locks the file at `path` against other saves, provided that it still looks like this.
-    pub fn lock(&self, path: &Path) -> Result<File> {
+    pub fn lock(&self, path: &Path) -> Result<platform::Locked> {
         let changed = || {
             Error::new(
                 ErrorKind::Changed,
@@ -38,7 +37,7 @@ impl Stamp {
             )
             .advise("open it again and repeat the change")
         };
-        let file = platform::open_locked(path)
+        let file = platform::Locked::open(path)
             .map_err(|error| if path.exists() { error.into() } else { changed() })?;
         // Asked of the path, not of `file`: the last holder of the lock may have replaced it.
         if Self::of(&Source::open(path)?)? == *self { Ok(file) } else { Err(changed()) }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io;
 use std::path::Path;
 
-use super::{Name, Remedy, printable};
+use super::{Name, Remedy, platform, printable};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -189,6 +189,13 @@ impl From<io::Error> for Error {
         let cause = error.to_string();
         let io = Self::new(ErrorKind::Io, &cause);
         match error.kind() {
+            _ if platform::is_in_use(&error) => {
+                Self::new(ErrorKind::Io, "the file is in use by another program")
+                    .advise("close the game or tool that has it open and try again")
+            }
+            Io::StaleNetworkFileHandle => {
+                Self::new(ErrorKind::Changed, cause).advise("open it again")
+            }
             Io::NotFound => Self::new(ErrorKind::NotFound, cause).advise("check the path"),
             Io::StorageFull | Io::QuotaExceeded => io.advise("free some space and try again"),
             Io::FileTooLarge => io.advise("raise the file size limit or write to another disk"),

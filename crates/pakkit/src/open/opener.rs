@@ -228,7 +228,8 @@ fn split_address(address: &Path) -> (PathBuf, Vec<&[u8]>) {
     if cuts.len() == 1 {
         return (address.into(), Vec::new());
     }
-    let first = cuts.iter().rposition(|&end| path_until(end).exists()).unwrap_or(0);
+    let first =
+        cuts.iter().rposition(|&end| platform::exists_as_typed(&path_until(end))).unwrap_or(0);
     (
         path_until(cuts[first]),
         cuts[first..].windows(2).map(|pair| &bytes[pair[0] + 2..pair[1]]).collect(),

@@ -14,17 +14,18 @@ pub(super) fn to_file(plan: &Plan, target: &Target, job: &Job) -> Result<Saved> 
 fn append_and_switch(plan: &Plan, target: &Target, job: &Job) -> Result<Saved> {
     let stamp =
         target.stamp.as_ref().ok_or_else(|| Error::refused("there is no file to append to"))?;
-    let file = stamp.lock(&target.path)?;
+    let lock = stamp.lock(&target.path)?;
+    let file = lock.file();
     save::refuse_if_read_only(&file.metadata()?)?;
     let old_len = file.metadata()?.len();
     // While the old header stands, the new bytes would only be dead space.
     let take_back = |_: &Error| drop(file.set_len(old_len));
-    let (header, saved) = append(plan, target, &file, old_len, job).inspect_err(take_back)?;
+    let (header, saved) = append(plan, target, file, old_len, job).inspect_err(take_back)?;
     let old_header = Source::from_file(file.try_clone()?)?
         .read("the header", 0, header.len() as u64)
         .inspect_err(take_back)?;
-    platform::write_all_at(&file, &header, 0).map_err(Error::from).inspect_err(|error| {
-        if platform::write_all_at(&file, &old_header, 0).is_ok() {
+    platform::write_all_at(file, &header, 0).map_err(Error::from).inspect_err(|error| {
+        if platform::write_all_at(file, &old_header, 0).is_ok() {
             take_back(error);
         }
     })?;

@@ -45,6 +45,10 @@ impl Target {
     }
 
     fn at(path: &Path, may_overwrite: bool) -> Result<Self> {
+        if platform::is_reserved_here(&path.file_name().unwrap_or_default().to_string_lossy()) {
+            let reserved = Error::refused("Windows keeps this name for a device or a stream");
+            return Err(reserved.advise("choose another name")).at_path(path);
+        }
         let resolved = resolve_links(path)?;
         let stamp = match resolved.exists() {
             true if !may_overwrite => return Err(Error::exists_already()).at_path(path),
@@ -137,15 +141,15 @@ fn switch(target: &Target, temporary: Temporary, written: Written) -> Result<()>
         rename_without_replacing(part.temporary, &part.path).at_path(&part.path)?;
         new_parts.push(Temporary::adopt(part.path));
     }
-    if lock.is_none() {
+    let Some(lock) = lock else {
         rename_without_replacing(temporary, &target.path)?;
         new_parts.into_iter().for_each(Temporary::keep);
         return Ok(());
-    }
+    };
     if !new_parts.is_empty() {
         platform::sync_folder(folder)?;
     }
-    fs::rename(temporary.path(), &target.path)?;
+    lock.replace(&target.path, temporary.path())?;
     temporary.keep();
     let old_parts =
         target.old_parts.iter().filter_map(|name| find_on_disk(folder, &[name.as_bytes()]));
