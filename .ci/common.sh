@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # What several of the checks share.
 
+# shellcheck disable=SC2034
+target_folder=${CARGO_TARGET_DIR:-$PWD/target}
+
 # Installs those Debian packages that are missing.
 install_packages() {
     dpkg --status "$@" >/dev/null 2>&1 && return

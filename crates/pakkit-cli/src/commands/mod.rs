@@ -14,6 +14,7 @@ mod game;
 mod grep;
 mod identify;
 mod list;
+mod mount;
 mod remove;
 mod rename;
 mod shell;
@@ -43,6 +44,7 @@ pub enum Command {
     Assets(assets::Command),
     #[command(flatten)]
     Browse(browse::Command),
+    Mount(mount::Mount),
     Formats(formats::Formats),
     Completions(shell::Completions),
     Man(shell::Man),
@@ -66,6 +68,7 @@ impl Command {
             Self::Game(command) => command.run(context),
             Self::Assets(command) => command.run(context),
             Self::Browse(command) => command.run(context),
+            Self::Mount(command) => command.run(context),
             Self::Formats(command) => command.run(context),
             Self::Completions(command) => command.run(context),
             Self::Man(command) => command.run(context),

@@ -11,6 +11,8 @@ mod documents;
 #[cfg(target_os = "linux")]
 mod faults;
 mod games;
+#[cfg(target_os = "linux")]
+mod mount;
 mod names;
 mod peers;
 mod pkit;

@@ -180,6 +180,11 @@ fn a_double_click_or_a_drop_opens_the_page() {
 }
 
 #[test]
+fn mount_says_that_there_is_no_fuse() {
+    with_pack().run("mount x.pak view").exits(2).says("needs FUSE").says("pakkit extract");
+}
+
+#[test]
 fn without_arguments_in_a_shell_the_help_is_shown() {
     Scratch::new().run("").exits(2).says("Usage:");
 }
