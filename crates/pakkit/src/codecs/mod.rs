@@ -7,4 +7,6 @@ pub(crate) mod deflate;
 pub(crate) mod lz4;
 #[cfg(feature = "codecs")]
 pub(crate) mod retro;
+#[cfg(feature = "starbound")]
+pub(crate) mod starbound;
 pub(crate) mod zstd;
