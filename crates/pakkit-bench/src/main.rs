@@ -2,6 +2,7 @@
 
 mod bench;
 mod chart;
+mod fronts;
 mod packs;
 mod runtime;
 mod scaling;
@@ -20,11 +21,14 @@ const TABLE_HEAD: &str =
 
 type Group = (&'static str, fn(&mut Bench) -> Result<()>);
 
-const GROUPS: [Group; 8] = [
+const GROUPS: [Group; 11] = [
     ("stored", packs::stored),
     ("deflated", packs::deflated),
     ("append", packs::append),
     ("runtime", runtime::run),
+    ("mount", fronts::mount),
+    ("python", fronts::python),
+    ("bevy", fronts::bevy),
     ("conflicts", tools::conflicts),
     ("export", tools::export),
     ("page", tools::page),

@@ -1,0 +1,65 @@
+import struct
+from pathlib import Path
+
+import numpy
+import PIL.Image
+import pytest
+
+import pakkit
+
+
+def moonlit() -> pakkit.Game:
+    return pakkit.Game("sample", engine="quake", mods=["moonlit"])
+
+
+def test_the_engines_choice_is_given_with_what_it_hides() -> None:
+    game = moonlit()
+    found = game.which("default.cfg")
+    assert found.winner is not None
+    assert found.winner.source == "moonlit/pak0.pak"
+    assert [copy.source for copy in found.hidden] == ["moonlit", "id1/pak0.pak"]
+    winning = pakkit.open("sample/moonlit/pak0.pak").read("default.cfg")
+    assert game.read("default.cfg") == game.files.read("default.cfg") == winning
+    assert game.which("absent.cfg").winner is None
+    with pytest.raises(pakkit.NotFoundError):
+        game.read("absent.cfg")
+
+
+def test_order_conflicts_and_lint() -> None:
+    game = moonlit()
+    assert [layer.source for layer in game.order().layers][:2] == ["moonlit/pak0.pak", "moonlit"]
+    assert [pack.source for pack in game.order().skipped] == ["id1/pak3.pak"]
+    assert "progs/flame.spr" in [conflict.path for conflict in game.conflicts()]
+    assert "id1/pak3.pak" in [finding.source for finding in game.lint()]
+    assert "default.cfg" in pakkit.diff(pakkit.Game("sample", "quake"), game).changed
+
+
+def test_a_wrong_engine_or_setting_is_refused() -> None:
+    assert "quake" in pakkit.engines()
+    with pytest.raises(pakkit.Error, match="qauke"):
+        pakkit.Game("sample", engine="qauke")
+    with pytest.raises(pakkit.Error, match="colour"):
+        pakkit.Game("sample", engine="quake", colour="red")
+
+
+def test_a_picture_has_its_palettes_colours_in_numpy_and_pillow() -> None:
+    pack = pakkit.open("sample/id1/pak0.pak")
+    stored, palette = pack.read("gfx/brick.lmp"), pack.read("gfx/palette.lmp")
+    width, height = struct.unpack_from("<II", stored)
+    indexes = numpy.frombuffer(stored, numpy.uint8, offset=8).reshape(height, width)
+    expected = numpy.frombuffer(palette, numpy.uint8).reshape(256, 3)[indexes]
+
+    picture = pack.picture("gfx/brick.lmp")
+    assert numpy.array_equal(numpy.asarray(picture)[..., :3], expected)
+    image = PIL.Image.fromarray(picture)
+    assert (image.mode, image.size) == ("RGBA", (width, height))
+    assert image.convert("RGB").tobytes() == expected.tobytes()
+
+
+def test_frames_and_palettes_from_elsewhere() -> None:
+    mod = pakkit.open("sample/moonlit/pak0.pak")
+    frames = mod.frames("progs/flame.spr", palette=Path("sample/id1/pak0.pak"))
+    assert frames == moonlit().files.frames("progs/flame.spr")
+    assert len(frames) > 1
+    with pytest.raises(pakkit.UnsupportedError, match="not a picture"):
+        mod.picture("default.cfg")
