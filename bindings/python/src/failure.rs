@@ -54,6 +54,7 @@ pub fn as_argument_or_call(remedy: Remedy) -> String {
     let argument =
         |id| format!("{}={}", keyword(id), if SWITCHES.contains(&id) { "True" } else { "..." });
     match remedy {
+        Remedy::Use("keep-path") => "pass the whole path as the name".into(),
         Remedy::Use(id) => format!("pass {}", argument(id)),
         Remedy::Action("list") => "Archive.namelist()".into(),
         Remedy::Action(id @ ("convert" | "extract" | "verify")) => format!("Archive.{id}()"),

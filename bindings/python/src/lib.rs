@@ -47,7 +47,7 @@ mod _native {
     }
 
     #[pymodule_init]
-    fn init(_: &Bound<'_, PyModule>) -> PyResult<()> {
+    fn init(_module: &Bound<'_, PyModule>) -> PyResult<()> {
         pakkit::Remedy::word_with(crate::failure::as_argument_or_call);
         Ok(())
     }

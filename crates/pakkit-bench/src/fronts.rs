@@ -49,8 +49,10 @@ pub fn mount(bench: &mut Bench) -> Result<()> {
             seconds
         })
     };
-    let times = bench
-        .medians(vec![trial("pakkit mount real.pk3 view"), trial("fuse-zip -f -r real.pk3 view")])?;
+    let times = bench.medians(vec![
+        trial("pakkit mount real.pk3 view"),
+        trial("fuse-zip -f -r real.pk3 view"),
+    ])?;
     let job = "Read every file of a mounted PK3 with two readers, real";
     bench.time(job, times[0], "fuse-zip", times[1], Some(0.5));
     Ok(())

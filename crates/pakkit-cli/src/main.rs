@@ -8,6 +8,7 @@ mod output;
 mod saving;
 mod signals;
 mod units;
+mod watching;
 #[cfg(windows)]
 mod windows;
 
@@ -59,7 +60,6 @@ fn run(Arguments { command, flags }: Arguments) -> ExitCode {
     let outcome = command.run(&mut context);
     let status = match context.finish().map_err(Failure::from).and(outcome) {
         Ok(status) => status,
-        Err(Failure::ClosedPipe) => Status::Done,
         Err(Failure::Message(message)) => {
             output::error(message);
             Status::Error

@@ -64,6 +64,11 @@ pub fn identity(metadata: &Metadata) -> (u64, u64) {
     (metadata.dev(), metadata.ino())
 }
 
+/// Whether the file has a second name, through a hard link.
+pub fn has_other_links(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.nlink() > 1)
+}
+
 pub fn is_executable(metadata: &Metadata) -> bool {
     metadata.mode() & 0o100 != 0
 }

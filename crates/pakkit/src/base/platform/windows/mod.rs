@@ -34,6 +34,12 @@ pub fn identity(metadata: &Metadata) -> (u64, u64) {
     (metadata.creation_time(), 0)
 }
 
+/// Whether the file has a second name, through a hard link.
+pub fn has_other_links(path: &Path) -> bool {
+    let information = File::open(path).and_then(winapi_util::file::information);
+    information.is_ok_and(|file| file.number_of_links() > 1)
+}
+
 pub fn is_executable(_: &Metadata) -> bool {
     false
 }
