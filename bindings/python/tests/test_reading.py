@@ -38,7 +38,9 @@ def test_every_kind_of_source_gives_what_zipfile_wrote() -> None:
 def test_a_python_file_can_feed_work_on_other_threads() -> None:
     pack = pakkit.open(io.BytesIO(zipped(FILES)))
     assert pack.verify().checksums == len(FILES)
-    pack.convert("x.pak")
+    with pytest.warns(pakkit.PakkitWarning) as caught:
+        pack.convert("x.pak")
+    assert any("not ASCII" in str(warning.message) for warning in caught)
     assert contents_of(pakkit.open("x.pak")) == FILES
 
 
@@ -46,7 +48,7 @@ def test_entries_are_chosen_by_name_position_or_entry() -> None:
     pack = pakkit.open(pak((b"A", b"first"), (b"A", b"second"), (b"caf\xe9", b"odd")))
     assert [pack.read(entry) for entry in pack] == [b"first", b"second", b"odd"]
     assert (pack.read("A"), pack.read(1), pack.read(-1)) == (b"first", b"second", b"odd")
-    assert (pack[2].name, pack[2].raw_name, pack[2].size) == (r"caf\xe9", b"caf\xe9", 3)
+    assert (pack[2].name, pack[2].raw_name, pack[2].size) == (r"caf\xE9", b"caf\xe9", 3)
     assert pack.read(pack[2].name) == pack.read(b"caf\xe9") == b"odd"
     assert ("A" in pack, "B" in pack, len(pack)) == (True, False, 3)
     for absent in ("B", 3, -4):
@@ -107,8 +109,7 @@ def test_extraction_stays_in_its_folder_and_overwrites_only_when_told() -> None:
     assert Path("out/a.cfg").read_text() == "new"
     with pytest.raises(pakkit.NotFoundError, match="nothing matches"):
         pack.extract("out", "*.ogg")
-    with pytest.warns(pakkit.PakkitWarning):
-        pakkit.open(pak((b"../up", b""))).extract("other")
+    assert pakkit.open(pak((b"../up", b""))).extract("other").files == 1
     assert not Path("up").exists()
 
 

@@ -120,7 +120,9 @@ pub(super) fn rehearse(plan: &Plan, target: &Target, job: &Job) -> Result<()> {
 }
 
 fn fill(plan: &Plan, file: &File, target: &Target, job: &Job) -> Result<Written> {
-    let written = write(plan, file, Some(&target.path), None, job)?;
+    // An input that has been rewritten looks damaged, and the change is the better thing to report.
+    let written = write(plan, file, Some(&target.path), None, job)
+        .map_err(|error| require_unchanged_inputs(plan).err().unwrap_or(error))?;
     confirm(plan, Source::from_file(file.try_clone()?)?, &target.label)?;
     require_unchanged_inputs(plan)?;
     Ok(written)
