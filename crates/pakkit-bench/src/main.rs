@@ -3,6 +3,7 @@
 mod bench;
 mod chart;
 mod fronts;
+mod game_packs;
 mod packs;
 mod rebuilding;
 mod runtime;
@@ -23,9 +24,11 @@ const TABLE_HEAD: &str =
 type Group = (&'static str, fn(&mut Bench) -> Result<()>);
 
 const GROUPS: &[Group] = &[
+    ("start", packs::start),
     ("stored", packs::stored),
     ("deflated", packs::deflated),
     ("rebuild", rebuilding::run_all),
+    ("game-packs", game_packs::extract),
     ("append", packs::append),
     ("runtime", runtime::run),
     ("mount", fronts::mount),

@@ -5,6 +5,7 @@ mod context;
 #[cfg(test)]
 mod help_tests;
 mod output;
+mod quick;
 mod saving;
 mod signals;
 mod units;
@@ -43,15 +44,14 @@ Examples:
 
 fn main() -> ExitCode {
     #[cfg(windows)]
-    return windows::start(<Arguments as clap::CommandFactory>::command, |line| {
-        run(Arguments::parse_from(line))
-    });
+    return windows::start(<Arguments as clap::CommandFactory>::command, run);
     #[cfg(not(windows))]
-    run(Arguments::parse())
+    run(std::env::args_os().collect())
 }
 
-fn run(Arguments { command, flags }: Arguments) -> ExitCode {
-    signals::install();
+fn run(line: Vec<std::ffi::OsString>) -> ExitCode {
+    let Arguments { command, flags } = quick::parse(&line).unwrap_or_else(|| Arguments::parse_from(line));
+    signals::install(command.may_write_files());
     if !matches!(command, commands::Command::Browse(_)) {
         // The page has controls of its own.
         pakkit::Remedy::word_with(output::as_flag_or_command);

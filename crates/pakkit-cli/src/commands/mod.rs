@@ -3,17 +3,18 @@
 mod add;
 mod assets;
 mod browse;
-mod cat;
+pub mod cat;
 mod convert;
 mod create;
 mod diff;
 mod documents;
+mod embed;
 mod extract;
 mod formats;
 mod game;
 mod grep;
-mod identify;
-mod list;
+pub mod identify;
+pub mod list;
 mod mount;
 mod remove;
 mod rename;
@@ -35,6 +36,7 @@ pub enum Command {
     Remove(remove::Remove),
     Rename(rename::Rename),
     Convert(convert::Convert),
+    Embed(embed::Embed),
     Verify(verify::Verify),
     Diff(diff::Diff),
     Grep(grep::Grep),
@@ -51,6 +53,11 @@ pub enum Command {
 }
 
 impl Command {
+    /// Whether an interruption could leave something to clean up.
+    pub fn may_write_files(&self) -> bool {
+        !matches!(self, Self::Identify(_) | Self::List(_) | Self::Cat(_))
+    }
+
     pub fn run(self, context: &mut Context) -> Outcome {
         match self {
             Self::Identify(command) => command.run(context),
@@ -62,6 +69,7 @@ impl Command {
             Self::Remove(command) => command.run(context),
             Self::Rename(command) => command.run(context),
             Self::Convert(command) => command.run(context),
+            Self::Embed(command) => command.run(context),
             Self::Verify(command) => command.run(context),
             Self::Diff(command) => command.run(context),
             Self::Grep(command) => command.run(context),

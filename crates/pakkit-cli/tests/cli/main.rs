@@ -13,7 +13,9 @@ mod documents;
 mod doom_maps;
 #[cfg(target_os = "linux")]
 mod faults;
+mod game_packs;
 mod games;
+mod maps;
 #[cfg(target_os = "linux")]
 mod mount;
 mod names;
@@ -25,7 +27,9 @@ mod recursive;
 mod saving;
 mod starbound;
 mod status;
+mod tar;
 mod trdos;
 mod vpk;
 #[cfg(windows)]
 mod windows;
+mod zip;

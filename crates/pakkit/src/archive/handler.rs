@@ -2,7 +2,7 @@
 
 use super::Probe;
 use super::writer::Writer;
-use super::{Archive, Attribute, Entry, Index, Source};
+use super::{Archive, Attribute, Entry, Index, Source, Visit};
 use crate::base::Match;
 use crate::base::{Name, Result};
 
@@ -14,9 +14,23 @@ pub(crate) trait Handler: Sync {
     /// and its errors: a broken pack is reported as damaged, never as unknown.
     fn probe(&self, probe: &Probe) -> Option<Match>;
 
+    /// The id of a format that this one is a special case of, and whose claim it overrules.
+    fn built_on(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Lists the entries. Failing makes the whole archive unreadable, so damage that spares
     /// other entries goes into a broken entry or `Index::report` instead.
     fn index(&self, source: &Source, index: &mut Index) -> Result<()>;
+
+    /// Like `index`, for a caller that looks at each entry once. A format that is used for huge
+    /// archives can spare the memory of the list, with `Index::pass`.
+    fn scan(&self, source: &Source, index: &mut Index, visit: Visit) -> Result<()> {
+        index.passed = None;
+        self.index(source, index)?;
+        std::mem::take(&mut index.entries).iter().for_each(visit);
+        Ok(())
+    }
 
     /// Checks whatever covers the archive as a whole. Entries are checked by reading them.
     fn check(&self, _archive: &Archive, _checks: &mut Checks) {}

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -211,6 +212,17 @@ impl Source {
             }
         }
         Ok(())
+    }
+
+    /// Whether a range holds nothing but zeros.
+    pub(crate) fn is_zeros(&self, range: Range<u64>, window: &mut Window) -> Result<bool> {
+        for offset in range.clone().step_by(BUFFER) {
+            let len = (range.end - offset).min(BUFFER as u64) as usize;
+            if window.read(self, offset, len)?.iter().any(|byte| *byte != 0) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// A buffered reader for a decoder.

@@ -92,10 +92,11 @@ impl Handler for Scl {
         if let Err(error) = whole.and_then(|()| confirm_sum(&bytes, catalogue.sum_offset)) {
             index.report(error);
         }
+        index.end = Some(catalogue.file_len());
         if let extra @ 1.. = source.len().saturating_sub(catalogue.file_len()) {
             index
                 .warnings
-                .push(format!("{extra} bytes follow the checksum, and no save keeps them"));
+                .push(format!("{extra} bytes follow the checksum, and belong to no file"));
         }
         Ok(())
     }

@@ -6,18 +6,21 @@
 //! This is written here, not taken from a crate, for what a pack tool needs: repeated and
 //! non-UTF-8 names, entries copied without being decoded, and the whole entries of a cut-off file.
 
+mod directory;
+mod extra;
+mod method;
+mod original;
 mod read;
 mod record;
 mod write;
 
 use crate::archive::writer::Writer;
 use crate::archive::{
-    Archive, Attribute, COMMENT, Checks, Codec, Domain, Handler, Index, Info, MODE, MTIME, Probe,
-    Role, Source, Winner,
+    Attribute, COMMENT, Domain, Handler, Index, Info, MODE, MTIME, Probe, Role, Source, Visit,
+    Winner,
 };
 use crate::base::{Match, Result};
-use crate::codecs::deflate::DEFLATE;
-use crate::codecs::zstd::ZSTD;
+use directory::Directory;
 
 pub(crate) use read::uses_zip64;
 
@@ -28,9 +31,12 @@ static EXTRA: Attribute =
     Attribute::bytes("zip.extra", 65_000).role(Role::Incidental).tied_to_contents();
 /// The entry is a symbolic link, and its contents are the target. It is extracted as a file.
 static SYMLINK: Attribute = Attribute::integer("zip.symlink", 1, 1).tied_to_contents();
-/// The name is not ASCII and not marked as UTF-8, although it would pass for it.
+/// The name is not marked as UTF-8: `legacy` if it would pass for that, and `dos` if it is in a
+/// DOS code page, which readers tell by the system that made the entry.
 static ENCODING: Attribute =
-    Attribute::new("zip.encoding", Domain::OneOf(&["legacy"])).role(Role::Incidental);
+    Attribute::new("zip.encoding", Domain::OneOf(&["legacy", "dos"])).role(Role::Incidental);
+/// The name in the headers, where a Unicode Path field gives the entry's.
+static LEGACY_NAME: Attribute = Attribute::text("zip.legacy_name", 65_535).role(Role::Incidental);
 
 static INFO: Info = Info {
     id: "zip",
@@ -38,25 +44,9 @@ static INFO: Info = Info {
     extensions: &["zip", "pk3", "pk4", "pke", "pkz"],
     winner: Winner::Last,
     archive_attributes: &[&COMMENT],
-    entry_attributes: &[&MTIME, &MODE, &COMMENT, &EXTRA, &SYMLINK, &ENCODING],
+    entry_attributes: &[&MTIME, &MODE, &COMMENT, &EXTRA, &SYMLINK, &ENCODING, &LEGACY_NAME],
     ..Info::FOLDER
 };
-
-/// Quake 3 reads only stored and deflated entries, so deflate is the one method on offer. The
-/// others are here so that an edit can carry their entries over.
-static CODECS: [&Codec; 9] = [
-    &DEFLATE,
-    &Codec { encode: None, ..ZSTD },
-    &Codec::named("shrink"),
-    &Codec::named("deflate64"),
-    &Codec::named("bzip2"),
-    &Codec::named("xz"),
-    &Codec::named("ppmd"),
-    &Codec::named("jpeg"),
-    &Codec::named("wavpack"),
-];
-/// The method number of each of [`CODECS`].
-const METHODS: [u16; 9] = [8, 93, 1, 9, 12, 95, 98, 96, 97];
 
 struct Zip;
 
@@ -69,21 +59,33 @@ impl Handler for Zip {
         let is_signed =
             [record::LOCAL, record::END].iter().any(|signature| probe.head.starts_with(signature));
         if is_signed {
-            return Match::by_signature("PK", read::Directory::find(probe.source).is_ok());
+            return Match::by_signature("PK", Directory::find(probe.source).is_ok());
         }
-        let ends_like_zip = probe.tail.windows(4).any(|window| window == record::END);
-        let has_entries = ends_like_zip
-            && read::Directory::find(probe.source)
-                .is_ok_and(|directory| directory.ends_the_file && directory.count > 0);
-        has_entries.then(|| Match::likely("it ends with a ZIP directory, after other data"))?
+        let is_expected = read::is_program(&probe.head)
+            || INFO.extensions.iter().any(|extension| probe.has_extension(extension));
+        if !is_expected && !probe.tail.windows(4).any(|window| window == record::END) {
+            return None;
+        }
+        match Directory::find(probe.source).ok()? {
+            Directory { ends_the_file: true, count: 1.., .. } => {
+                Match::likely("it ends with a ZIP directory, after other data")
+            }
+            // A signed self-extractor looks like this, but so does any pack that holds a ZIP.
+            Directory { count, ends_the_file, .. }
+                if is_expected && (count > 0 || ends_the_file) =>
+            {
+                Match::possible("it has a ZIP directory near its end, amid other data")
+            }
+            _ => None,
+        }
     }
 
     fn index(&self, source: &Source, index: &mut Index) -> Result<()> {
-        read::index(source, index)
+        read::index(source, index, Index::push)
     }
 
-    fn check(&self, archive: &Archive, checks: &mut Checks) {
-        checks.notes.extend(archive.index().read_only.clone());
+    fn scan(&self, source: &Source, index: &mut Index, visit: Visit) -> Result<()> {
+        read::index(source, index, |index, entry| index.pass(entry, visit))
     }
 
     fn writer(&self) -> Option<&dyn Writer> {
