@@ -50,7 +50,8 @@ fn main() -> ExitCode {
 }
 
 fn run(line: Vec<std::ffi::OsString>) -> ExitCode {
-    let Arguments { command, flags } = quick::parse(&line).unwrap_or_else(|| Arguments::parse_from(line));
+    let Arguments { command, flags } =
+        quick::parse(&line).unwrap_or_else(|| Arguments::parse_from(line));
     signals::install(command.may_write_files());
     if !matches!(command, commands::Command::Browse(_)) {
         // The page has controls of its own.

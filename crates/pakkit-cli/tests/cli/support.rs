@@ -12,7 +12,8 @@ use sha2::{Digest, Sha256};
 pub const PAKKIT: &str = env!("CARGO_BIN_EXE_pakkit");
 
 pub fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+    // When built on Linux for Windows, the path lacks a drive.
+    std::path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap().join("../..")
 }
 
 /// A path in the corpus of other people's files, which `PAKKIT_CORPUS` may name.

@@ -9,7 +9,7 @@ use super::parts::find_on_disk;
 use super::source::BUFFER;
 use super::{Archive, Entry, FileState, Origin, Place, changed_before_save};
 use crate::base::parallel::lock;
-use crate::base::platform::folder_of;
+use crate::base::platform::{RealPath, folder_of};
 use crate::base::{Error, ErrorKind, Result};
 
 impl Archive {
@@ -127,13 +127,13 @@ impl Inputs {
             let owned = owned.filter_map(|name| find_on_disk(folder_of(path), &[name.as_bytes()]));
             let seen: Vec<_> = lock(&parts.seen).values().map(|part| part.path.clone()).collect();
             let files = owned.chain(seen).chain([path.clone()]);
-            self.0.extend(files.filter_map(|file| file.canonicalize().ok()));
+            self.0.extend(files.filter_map(|file| file.real_path().ok()));
         }
     }
 
     /// Lets an output replace the file at `path` after all.
     pub fn release(&mut self, path: &Path) {
-        if let Ok(real) = path.canonicalize() {
+        if let Ok(real) = path.real_path() {
             self.0.remove(&real);
         }
     }
@@ -145,7 +145,7 @@ impl Inputs {
         let is_named_so =
             |input: &PathBuf| input.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
         if self.0.iter().any(is_named_so)
-            && output.canonicalize().is_ok_and(|real| self.0.contains(&real))
+            && output.real_path().is_ok_and(|real| self.0.contains(&real))
         {
             let refusal = Error::refused("this is one of the files that are being read");
             return Err(refusal.advise("choose another output").in_file(output.display()));

@@ -72,10 +72,10 @@ impl Stamp {
         Source::open(path).and_then(|source| Self::of(&source)).is_ok_and(|now| now == *self)
     }
 
-    /// Whether an open file has been written to since it looked like this.
+    /// Whether an open file has been written to since it looked like this, or can no longer be read.
     pub fn was_rewritten(&self, file: &platform::SharedFile) -> bool {
-        file.metadata()
-            .is_ok_and(|now| (now.len(), now.modified().ok()) != (self.len, self.modified))
+        !file.metadata()
+            .is_ok_and(|now| (now.len(), now.modified().ok()) == (self.len, self.modified))
     }
 
     /// Locks the file at `path` against other saves, provided that it still looks like this.

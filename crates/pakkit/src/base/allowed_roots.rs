@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::platform::RealPath;
 use super::{AtPath, Error, Result};
 
 /// The real paths under which files may be read. With none, there is no restriction.
@@ -10,13 +11,13 @@ pub(crate) struct AllowedRoots(Vec<PathBuf>);
 
 impl AllowedRoots {
     pub fn allow(&mut self, path: &Path) -> Result<()> {
-        self.0.push(path.canonicalize().at_path(path)?);
+        self.0.push(path.real_path().at_path(path)?);
         Ok(())
     }
 
     pub fn check(&self, path: &Path) -> Result<()> {
         let Some(first) = self.0.first() else { return Ok(()) };
-        let real = path.canonicalize().at_path(path)?;
+        let real = path.real_path().at_path(path)?;
         if self.0.iter().any(|allowed| real.starts_with(allowed)) {
             return Ok(());
         }

@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use super::File;
 use super::layer::{Add, Layer};
 use crate::archive::Source;
+use crate::base::platform::RealPath;
 use crate::base::{AtPath, Error, Result, platform};
 
 pub(super) struct Folder {
@@ -17,7 +18,7 @@ pub(super) struct Folder {
 
 impl Folder {
     pub fn new(path: &Path) -> Result<Self> {
-        Ok(Self { root: path.canonicalize().at_path(path)?, label: path.to_string_lossy().into() })
+        Ok(Self { root: path.real_path().at_path(path)?, label: path.to_string_lossy().into() })
     }
 
     /// Where `path` is on disk, if it is there and of the kind that is `wanted`.
@@ -36,7 +37,7 @@ impl Folder {
             _ => return Ok(None),
         };
         // A mod's folder is a stranger's work, and must not hand the game a player's own files.
-        let on_disk = on_disk.canonicalize()?;
+        let on_disk = on_disk.real_path()?;
         if !on_disk.starts_with(&self.root) {
             return Err(Error::refused("a link leads out of the mounted folder")
                 .advise("mount the link's target as well, after this folder"));
@@ -83,7 +84,7 @@ impl Layer for Folder {
             let item = item.at_path(&on_disk)?;
             let mut kind = item.file_type().at_path(&item.path())?;
             if kind.is_symlink()
-                && let Ok(target) = item.path().canonicalize()
+                && let Ok(target) = item.path().real_path()
                 && target.starts_with(&self.root)
             {
                 kind = fs::metadata(&target).at_path(&target)?.file_type();

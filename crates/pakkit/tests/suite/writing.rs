@@ -76,10 +76,11 @@ fn what_we_wrote_comes_back_byte_for_byte_from_an_empty_edit() {
         let Ok(draft) = Draft::edit(&Archive::open(&path).unwrap()) else { continue };
         draft.plan().allow_loss(true).save(&Job::new()).unwrap();
         let (first, archive) = (fs::read(&path).unwrap(), Archive::open(&path).unwrap());
+        let before = everything(&archive);
         Draft::edit(&archive).unwrap().plan().save(&Job::new()).unwrap();
         assert_eq!(
             everything(&Archive::open(&path).unwrap()),
-            everything(&archive),
+            before,
             "{}",
             fixture.file_name
         );

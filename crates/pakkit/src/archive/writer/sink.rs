@@ -140,6 +140,11 @@ impl<'a> Sink<'a> {
         Source::from_file(self.file.try_clone()?)?.slice(0, self.flushed)
     }
 
+    /// Lets the file be run, if its file system has permissions.
+    pub fn make_executable(&self) {
+        let _ = platform::make_executable(self.file);
+    }
+
     /// How many threads the writer may use for work of its own.
     pub fn threads(&self) -> usize {
         self.settings.progress.threads

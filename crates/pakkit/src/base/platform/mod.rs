@@ -1,16 +1,42 @@
 //! Everything that differs between Unix (Linux, macOS) and Windows.
 
+#[cfg(feature = "tools")]
+mod open_folder;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 
+#[cfg(feature = "tools")]
+pub(crate) use open_folder::*;
 #[cfg(unix)]
 pub(crate) use unix::*;
 #[cfg(windows)]
 pub(crate) use windows::*;
+
+pub(crate) trait RealPath {
+    /// Like [`Path::canonicalize`], which under Wine fails beyond 260 characters.
+    fn real_path(&self) -> io::Result<PathBuf>;
+}
+
+impl RealPath for Path {
+    fn real_path(&self) -> io::Result<PathBuf> {
+        const ERROR_MORE_DATA: i32 = 234;
+        match self.canonicalize() {
+            Err(error) if cfg!(windows) && error.raw_os_error() == Some(ERROR_MORE_DATA) => {
+                let whole = std::path::absolute(self)?;
+                match whole.parent().zip(whole.file_name()) {
+                    Some((folder, name)) if !whole.is_symlink() => Ok(folder.real_path()?.join(name)),
+                    _ => Err(error),
+                }
+            }
+            outcome => outcome,
+        }
+    }
+}
 
 /// Whether a path that may hold `::` names a file or a folder.
 ///

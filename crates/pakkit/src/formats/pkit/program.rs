@@ -8,7 +8,7 @@ use super::{ID, PROGRAM_SIZE};
 use crate::archive::source::BUFFER;
 use crate::archive::writer::{Outline, Review, Sink};
 use crate::archive::{Archive, Index, Origin, Source, Window};
-use crate::base::{Error, Result, platform};
+use crate::base::{Error, Result};
 use crate::write::Draft;
 
 const WINDOWS_PROGRAM: &[u8] = b"MZ";
@@ -114,8 +114,7 @@ pub(super) fn put(sink: &mut Sink) -> Result<u64> {
     // On a page of its own, so that a mapping keeps the alignment of the entries.
     sink.align(MAX_ALIGNMENT.into())?;
     if !begins_with(file, 0, WINDOWS_PROGRAM) {
-        // Some file systems have no permissions.
-        let _ = sink.written()?.file().map(platform::make_executable);
+        sink.make_executable();
     }
     Ok(sink.position())
 }

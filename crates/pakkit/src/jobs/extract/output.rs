@@ -8,7 +8,7 @@ use cap_fs_ext::DirExt;
 use cap_std::fs::{Dir, OpenOptions};
 
 use crate::base::temporary::{Temporary, uninterrupted};
-use crate::base::{AtPath, Error, Result};
+use crate::base::{AtPath, Error, Result, platform};
 
 /// An open folder. Files are made relative to its handle, so nothing can redirect them.
 pub(crate) struct Output {
@@ -72,8 +72,9 @@ impl Output {
 
     fn child(&self, name: &str) -> Result<Self> {
         let path = self.path.join(name);
+        let create = || platform::create_folder_in(&self.handle, &self.path, name);
         let opened =
-            self.handle.open_dir_nofollow(name).or_else(|_| match self.handle.create_dir(name) {
+            self.handle.open_dir_nofollow(name).or_else(|_| match create() {
                 // Another thread may have made it just now.
                 Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error.into()),
                 _ => self.handle.open_dir_nofollow(name).map_err(|_| in_the_way()),
@@ -92,7 +93,7 @@ impl Output {
         let fill = |mut file: &File| file.write_all(contents).map(|()| finish(file));
         let step = uninterrupted();
         let outcome = match self.create_new(name) {
-            Ok(file) => fill(&file).inspect_err(|_| drop(self.handle.remove_file(name))),
+            Ok(file) => fill(&file).inspect_err(|_| drop(platform::remove_file_in(&self.handle, &self.path, name))),
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
                 drop(step);
                 return self.write_stream(name, |file| Ok(fill(file)?));
@@ -112,11 +113,8 @@ impl Output {
                 Temporary::create_with(&self.path, |name| self.create_new(name))?;
             fill(&file)?;
             drop(file);
-            self.handle.rename(
-                temporary.path().file_name().unwrap_or_default(),
-                &self.handle,
-                name,
-            )?;
+            let temporary_name = temporary.path().file_name().unwrap_or_default();
+            platform::rename_in(&self.handle, &self.path, temporary_name, name)?;
             temporary.keep();
             Ok(())
         };

@@ -10,6 +10,7 @@ use super::output::Output;
 use super::{Extracted, Extraction};
 use crate::archive::source::BUFFER;
 use crate::archive::{Buffers, Entry, Inputs, MODE, MTIME, Origin};
+use crate::base::platform::RealPath;
 use crate::base::{AtPath, Error, Job, Progress, Result, address, parallel, platform};
 use crate::open::folder::manifest;
 
@@ -118,9 +119,9 @@ impl Extraction {
 
     fn start_report(&self, folder: &Path) -> Result<Extracted> {
         address::require_plain_path(folder)?;
-        let source = Path::new(self.archive.label()).canonicalize();
+        let source = Path::new(self.archive.label()).real_path();
         if matches!(self.archive.origin(), Origin::Folder { .. })
-            && source.is_ok_and(|source| folder.canonicalize().is_ok_and(|output| output == source))
+            && source.is_ok_and(|source| folder.real_path().is_ok_and(|output| output == source))
         {
             return Err(Error::refused("this is the folder that is being read")
                 .advise("choose another output"))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::manifest;
 use crate::archive::Format;
 use crate::archive::source::read_text;
-use crate::base::platform::folder_of;
+use crate::base::platform::{RealPath, folder_of};
 use crate::base::{AtPath, Result, platform, temporary};
 use crate::open::FolderOptions;
 
@@ -45,7 +45,7 @@ impl Filter {
     }
 
     pub fn is_output(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|real| self.outputs.contains(&real))
+        path.real_path().is_ok_and(|real| self.outputs.contains(&real))
     }
 
     /// Whether a pattern covers this file or a folder above it.
@@ -59,7 +59,7 @@ impl Filter {
 fn files_of_pack(pack: &Path) -> Vec<PathBuf> {
     let parts = Format::for_path(pack).map(|format| format.parts_of(pack)).unwrap_or_default();
     let parts = parts.iter().map(|name| folder_of(pack).join(platform::os_string(name.as_bytes())));
-    parts.chain([pack.into()]).filter_map(|path| path.canonicalize().ok()).collect()
+    parts.chain([pack.into()]).filter_map(|path| path.real_path().ok()).collect()
 }
 
 #[cfg(feature = "tools")]

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::filter::Filter;
 use crate::archive::{Entry, Kind, MODE, Place, Watched};
+use crate::base::platform::RealPath;
 use crate::base::{AllowedRoots, AtPath, Error, Remedy, Result, parallel, platform};
 use crate::open::Opener;
 
@@ -42,7 +43,7 @@ pub(super) fn walk(
     const FOLDERS_AT_ONCE: usize = 256;
     let Opener { folders: options, limits, allowed_roots, .. } = opener;
     let walk = Walk {
-        real_root: root.canonicalize().at_path(root)?,
+        real_root: root.real_path().at_path(root)?,
         filter,
         allowed_roots,
         follows_links: options.follows_links,
@@ -119,7 +120,7 @@ impl Walk<'_> {
             Ok(_) if is_folder => {
                 name.push(b'/');
                 let mut left_by_link = folder.left_by_link.clone();
-                left_by_link.extend(is_link.then(|| folder.path.canonicalize()).transpose()?);
+                left_by_link.extend(is_link.then(|| folder.path.real_path()).transpose()?);
                 listing.folders.push(Pending { path, prefix: name, left_by_link });
             }
             Ok(metadata) if metadata.is_file() => {
@@ -143,14 +144,14 @@ impl Walk<'_> {
 
     fn follow(&self, link: &Path, folder: &Pending) -> Result<Metadata> {
         let real = link
-            .canonicalize()
+            .real_path()
             .map_err(|_| Error::refused("this link leads nowhere").advise("mend or remove it"))?;
         if !self.follows_links && !real.starts_with(&self.real_root) {
             return Err(Error::refused("this link leads out of the folder")
                 .suggest(Remedy::Use("follow-links"), "{} to take what it leads to"));
         }
         self.allowed_roots.check(link)?;
-        let here = folder.path.canonicalize()?;
+        let here = folder.path.real_path()?;
         if folder.left_by_link.iter().chain([&here]).any(|visited| visited.starts_with(&real)) {
             return Err(Error::refused("this link leads to a folder that holds it")
                 .suggest(Remedy::Setting("exclude"), "remove it or leave it out with {}"));
