@@ -3,6 +3,7 @@
 mod bench;
 mod chart;
 mod fronts;
+mod disks;
 mod game_packs;
 mod packs;
 mod rebuilding;
@@ -29,6 +30,7 @@ const GROUPS: &[Group] = &[
     ("deflated", packs::deflated),
     ("rebuild", rebuilding::run_all),
     ("game-packs", game_packs::extract),
+    ("disks", disks::extract),
     ("append", packs::append),
     ("runtime", runtime::run),
     ("mount", fronts::mount),

@@ -9,6 +9,7 @@ mod comparing;
 mod contract;
 mod copying;
 mod damage;
+mod disks;
 mod documents;
 mod doom_maps;
 #[cfg(target_os = "linux")]

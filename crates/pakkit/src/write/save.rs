@@ -296,9 +296,12 @@ pub(super) fn write(
 pub(super) fn confirm(plan: &Plan, source: Source, label: &str) -> Result<()> {
     let index = Index::new(source, label.into(), *plan.archive.limits());
     let (planned, mut count, mut difference) = (plan.archive.entries(), 0, None);
+    let keeps_names = plan.format.writer()?.rules().keeps_names;
     let found = Archive::scan_as(plan.format, index, &mut |listed| {
         let differs = |planned: &&Entry| {
-            planned.name != listed.name || planned.size != listed.size || listed.problem().is_some()
+            (keeps_names && planned.name != listed.name)
+                || planned.size != listed.size
+                || listed.problem().is_some()
         };
         if let Some(planned) = planned.get(count).filter(differs) {
             difference.get_or_insert_with(|| {
