@@ -2,8 +2,8 @@
 
 mod bench;
 mod chart;
-mod fronts;
 mod disks;
+mod fronts;
 mod game_packs;
 mod packs;
 mod rebuilding;

@@ -74,7 +74,8 @@ impl Stamp {
 
     /// Whether an open file has been written to since it looked like this, or can no longer be read.
     pub fn was_rewritten(&self, file: &platform::SharedFile) -> bool {
-        !file.metadata()
+        !file
+            .metadata()
             .is_ok_and(|now| (now.len(), now.modified().ok()) == (self.len, self.modified))
     }
 

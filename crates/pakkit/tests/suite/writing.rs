@@ -92,12 +92,7 @@ fn what_we_wrote_comes_back_byte_for_byte_from_an_empty_edit() {
         let (first, archive) = (fs::read(&path).unwrap(), Archive::open(&path).unwrap());
         let before = everything(&archive);
         Draft::edit(&archive).unwrap().plan().save(&Job::new()).unwrap();
-        assert_eq!(
-            everything(&Archive::open(&path).unwrap()),
-            before,
-            "{}",
-            fixture.file_name
-        );
+        assert_eq!(everything(&Archive::open(&path).unwrap()), before, "{}", fixture.file_name);
         // A split archive moves to new part numbers, since a live part is never overwritten.
         assert!(
             !fixture.parts.is_empty() || fs::read(&path).unwrap() == first,

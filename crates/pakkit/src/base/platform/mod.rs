@@ -29,7 +29,9 @@ impl RealPath for Path {
             Err(error) if cfg!(windows) && error.raw_os_error() == Some(ERROR_MORE_DATA) => {
                 let whole = std::path::absolute(self)?;
                 match whole.parent().zip(whole.file_name()) {
-                    Some((folder, name)) if !whole.is_symlink() => Ok(folder.real_path()?.join(name)),
+                    Some((folder, name)) if !whole.is_symlink() => {
+                        Ok(folder.real_path()?.join(name))
+                    }
                     _ => Err(error),
                 }
             }

@@ -73,12 +73,11 @@ impl Output {
     fn child(&self, name: &str) -> Result<Self> {
         let path = self.path.join(name);
         let create = || platform::create_folder_in(&self.handle, &self.path, name);
-        let opened =
-            self.handle.open_dir_nofollow(name).or_else(|_| match create() {
-                // Another thread may have made it just now.
-                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error.into()),
-                _ => self.handle.open_dir_nofollow(name).map_err(|_| in_the_way()),
-            });
+        let opened = self.handle.open_dir_nofollow(name).or_else(|_| match create() {
+            // Another thread may have made it just now.
+            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error.into()),
+            _ => self.handle.open_dir_nofollow(name).map_err(|_| in_the_way()),
+        });
         Ok(Self { handle: opened.at_path(&path)?, path, ..*self })
     }
 
@@ -93,7 +92,8 @@ impl Output {
         let fill = |mut file: &File| file.write_all(contents).map(|()| finish(file));
         let step = uninterrupted();
         let outcome = match self.create_new(name) {
-            Ok(file) => fill(&file).inspect_err(|_| drop(platform::remove_file_in(&self.handle, &self.path, name))),
+            Ok(file) => fill(&file)
+                .inspect_err(|_| drop(platform::remove_file_in(&self.handle, &self.path, name))),
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
                 drop(step);
                 return self.write_stream(name, |file| Ok(fill(file)?));
