@@ -3,6 +3,7 @@
 mod bench;
 mod chart;
 mod disks;
+mod fronts;
 mod game_packs;
 mod packs;
 mod rebuilding;
@@ -32,6 +33,9 @@ const GROUPS: &[Group] = &[
     ("disks", disks::extract),
     ("append", packs::append),
     ("runtime", runtime::run),
+    ("mount", fronts::mount),
+    ("python", fronts::python),
+    ("bevy", fronts::bevy),
     ("conflicts", tools::conflicts),
     ("export", tools::export),
     ("page", tools::page),

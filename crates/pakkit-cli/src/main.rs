@@ -10,6 +10,8 @@ mod saving;
 mod signals;
 mod units;
 mod watching;
+#[cfg(windows)]
+mod windows;
 
 use std::process::ExitCode;
 
@@ -41,7 +43,15 @@ Examples:
   pakkit which quake progs.dat --mod mymod";
 
 fn main() -> ExitCode {
-    let Arguments { command, flags } = quick::parse().unwrap_or_else(Arguments::parse);
+    #[cfg(windows)]
+    return windows::start(<Arguments as clap::CommandFactory>::command, run);
+    #[cfg(not(windows))]
+    run(std::env::args_os().collect())
+}
+
+fn run(line: Vec<std::ffi::OsString>) -> ExitCode {
+    let Arguments { command, flags } =
+        quick::parse(&line).unwrap_or_else(|| Arguments::parse_from(line));
     signals::install(command.may_write_files());
     if !matches!(command, commands::Command::Browse(_)) {
         // The page has controls of its own.

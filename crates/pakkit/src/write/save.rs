@@ -47,6 +47,10 @@ impl Target {
 
     fn at(path: &Path, may_overwrite: bool) -> Result<Self> {
         address::require_plain_path(path)?;
+        if platform::is_reserved_here(&path.file_name().unwrap_or_default().to_string_lossy()) {
+            let reserved = Error::refused("Windows keeps this name for a device or a stream");
+            return Err(reserved.advise("choose another name")).at_path(path);
+        }
         let resolved = resolve_links(path)?;
         let stamp = match resolved.exists() {
             true if !may_overwrite => return Err(Error::exists_already()).at_path(path),
@@ -116,7 +120,9 @@ pub(super) fn rehearse(plan: &Plan, target: &Target, job: &Job) -> Result<()> {
 }
 
 fn fill(plan: &Plan, file: &File, target: &Target, job: &Job) -> Result<Written> {
-    let written = write(plan, file, Some(&target.path), None, job)?;
+    // An input that has been rewritten looks damaged, and the change is the better thing to report.
+    let written = write(plan, file, Some(&target.path), None, job)
+        .map_err(|error| require_unchanged_inputs(plan).err().unwrap_or(error))?;
     confirm(plan, Source::from_file(file.try_clone()?)?, &target.label)?;
     require_unchanged_inputs(plan)?;
     Ok(written)
@@ -183,15 +189,15 @@ fn switch(target: &Target, temporary: Temporary, written: Written) -> Result<()>
         rename_without_replacing(part.temporary, &part.path).at_path(&part.path)?;
         new_parts.push(Temporary::adopt(part.path));
     }
-    if lock.is_none() {
+    let Some(lock) = lock else {
         rename_without_replacing(temporary, &target.path)?;
         new_parts.into_iter().for_each(Temporary::keep);
         return Ok(());
-    }
+    };
     if !new_parts.is_empty() {
         platform::sync_folder(folder)?;
     }
-    fs::rename(temporary.path(), &target.path)?;
+    lock.replace(&target.path, temporary.path())?;
     temporary.keep();
     let old_parts =
         target.old_parts.iter().filter_map(|name| find_on_disk(folder, &[name.as_bytes()]));
