@@ -1,6 +1,8 @@
 //! The commands that scripts run by the thousand. Defining the flags of all commands takes longer
 //! than their work does, so they are tried first, alone.
 
+use std::ffi::OsString;
+
 use clap::Parser;
 
 use crate::Arguments;
@@ -24,8 +26,8 @@ enum QuickCommand {
 }
 
 /// Gives nothing for another command, a mistake or a call for help.
-pub fn parse() -> Option<Arguments> {
-    let QuickArguments { command, flags } = QuickArguments::try_parse().ok()?;
+pub fn parse(line: &[OsString]) -> Option<Arguments> {
+    let QuickArguments { command, flags } = QuickArguments::try_parse_from(line).ok()?;
     let command = match command {
         QuickCommand::Identify(command) => Command::Identify(command),
         QuickCommand::List(command) => Command::List(command),

@@ -106,6 +106,13 @@ impl<'a> Sink<'a> {
         Ok(start)
     }
 
+    /// Like [`reserve`](Self::reserve) up to `len`, but the zeros may take no room on the disk.
+    pub fn extend_to(&mut self, len: u64) -> Result<()> {
+        self.flush()?;
+        self.flushed = self.flushed.max(len);
+        Ok(self.file.set_len(self.flushed)?)
+    }
+
     /// Writes zeros up to the next multiple of `alignment`.
     pub fn align(&mut self, alignment: u64) -> Result<()> {
         self.reserve(self.position().next_multiple_of(alignment) - self.position()).map(drop)
@@ -138,6 +145,11 @@ impl<'a> Sink<'a> {
     pub fn written(&mut self) -> Result<Source> {
         self.flush()?;
         Source::from_file(self.file.try_clone()?)?.slice(0, self.flushed)
+    }
+
+    /// Lets the file be run, if its file system has permissions.
+    pub fn make_executable(&self) {
+        let _ = platform::make_executable(self.file);
     }
 
     /// How many threads the writer may use for work of its own.
@@ -218,7 +230,7 @@ impl<'a> Sink<'a> {
     }
 
     /// Takes back all that was written from `offset` on.
-    pub(super) fn rewind(&mut self, offset: u64) -> Result<()> {
+    pub fn rewind(&mut self, offset: u64) -> Result<()> {
         self.flush()?;
         self.flushed = offset;
         Ok(self.file.set_len(offset)?)
