@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pakkit::game::Game;
 use pakkit::{Archive, Kind, Patterns};
 
-use super::game::report_doubts;
+use super::game::{report_doubts, report_faults};
 use super::source::{SourceFlags, typed_name};
 use crate::context::Context;
 use crate::output::{self, Outcome, Status};
@@ -18,13 +18,17 @@ use crate::output::{self, Outcome, Status};
 Examples:
   pakkit cat pak0.pak default.cfg
   pakkit cat doom2.wad MAP07/THINGS > things.lmp
-  pakkit cat doom2.wad '#17'"
+  pakkit cat doom2.wad '#17'
+  pakkit cat starbound player.config --patched"
 )]
 pub struct Cat {
     /// An archive, a folder or a game
     source: PathBuf,
     /// A name, or a position such as #17
     entry: OsString,
+    /// Apply the patches that a Starbound game has for the file
+    #[arg(long)]
+    patched: bool,
     #[command(flatten)]
     flags: SourceFlags,
 }
@@ -32,9 +36,17 @@ pub struct Cat {
 impl Cat {
     pub fn run(self, context: &mut Context) -> Outcome {
         let name = self.entry.as_encoded_bytes();
-        let game = self.flags.open_game(context, &self.source)?;
+        let game = match self.patched {
+            true => Some(self.flags.open_as_game(context, &self.source)?),
+            false => self.flags.open_game(context, &self.source)?,
+        };
         let status = game.as_ref().map_or(Status::Done, report_doubts);
         let mut reader: Box<dyn Read> = match game {
+            Some(game) if self.patched => {
+                let file = game.patched(typed_name(&self.entry))?;
+                report_faults(&file);
+                Box::new(io::Cursor::new(file.read()?))
+            }
             Some(game) => {
                 let (archive, index) = locate(&game, &self.entry)?;
                 Box::new(archive.reader(index)?)
@@ -75,7 +87,17 @@ fn locate(game: &Game, entry: &OsString) -> pakkit::Result<(Archive, usize)> {
     match position {
         Some(position) => Ok((game.merged(), position)),
         None => {
-            game.which(typed_name(entry)).loaded().map(|copy| (copy.archive.clone(), copy.index))
+            let found = game.which(typed_name(entry));
+            let (path, copy) = (&found.path, found.loaded()?);
+            if let count @ 2.. = found.applied.len() {
+                output::warning(format_args!(
+                    "{path}: the game applies {count} copies, and this is the last"
+                ));
+            }
+            if !found.patches.is_empty() {
+                output::note(format_args!("{path} has patches, which --patched applies"));
+            }
+            Ok((copy.archive.clone(), copy.index))
         }
     }
 }

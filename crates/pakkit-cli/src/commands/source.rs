@@ -40,6 +40,11 @@ impl SourceFlags {
         Ok(self.launch(path)?.map(open).transpose()?)
     }
 
+    /// The game at `path`, whether or not a flag says that it is one.
+    pub fn open_as_game(&self, context: &Context, path: &Path) -> Result<Game, Failure> {
+        self.game.open(context, path)
+    }
+
     pub fn opener(&self, context: &Context) -> Opener {
         self.input_format
             .into_iter()

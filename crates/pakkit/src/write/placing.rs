@@ -11,6 +11,7 @@ use crate::archive::{Archive, Entry, Kind};
 use crate::base::{Name, Remedy};
 
 /// Tables of a draft's entries, which are made when they are first needed.
+#[derive(Clone)]
 pub(super) struct Tables {
     names: Lookup,
     /// By their names in upper case.

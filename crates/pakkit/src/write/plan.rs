@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Draft, Saved, append, save};
 use crate::archive::writer::{Encoding, Notice, Outline, Severity};
 use crate::archive::{Archive, Entry, Format, Inputs, Origin, Source};
-use crate::base::{Error, Job, Remedy, Result};
+use crate::base::{Error, Job, Remedy, Result, platform};
 
 /// What saving a [`Draft`] would do. However a save ends, the old file or the new one is whole.
 ///
@@ -214,9 +214,7 @@ impl Plan {
             _ if !self.format.can_append() => {
                 Err(refuse(format!("{} cannot be appended to", self.format.title())))
             }
-            Origin::File { path, .. }
-                if path.metadata().is_ok_and(|file| has_other_links(&file)) =>
-            {
+            Origin::File { path, .. } if platform::has_other_links(path) => {
                 Err(refuse("appending would also change this pack's other hard links".into()))
             }
             Origin::File { path, stamp } => {
@@ -243,16 +241,6 @@ fn notices_around(nested: &Archive) -> Vec<Notice> {
         notice.message = format!("in {}: {}", parent.label(), notice.message);
     }
     notices
-}
-
-#[cfg(unix)]
-fn has_other_links(file: &std::fs::Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::nlink(file) > 1
-}
-
-#[cfg(not(unix))]
-fn has_other_links(_: &std::fs::Metadata) -> bool {
-    false
 }
 
 fn no_file_to_save_over() -> Error {

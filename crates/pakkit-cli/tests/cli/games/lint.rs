@@ -68,6 +68,14 @@ fn a_zip_feature_that_the_engine_lacks_is_an_error() {
         let run = scratch.write("a.pk3", zip).run("lint a.pk3 --engine quake3");
         run.exits(1).prints("error[zip-feature]").prints(feature);
     }
+    scratch.write("a.pk3", zip64(&plain));
+    scratch.run("lint a.pk3 --engine quake3").exits(1).prints("Zip64");
+    scratch.run("lint a.pk3 --engine gzdoom").ok();
+}
+
+/// A ZIP of one entry, with Zip64's end records.
+pub fn zip64(plain: &[u8]) -> Vec<u8> {
+    let record = plain.windows(4).position(|window| window == b"PK\x01\x02").unwrap();
     let (body, end) = plain.split_at(plain.len() - 22);
     let wide = |values: &[usize]| {
         by_hand::words(&values.iter().flat_map(|it| [*it, 0]).collect::<Vec<_>>())
@@ -75,8 +83,40 @@ fn a_zip_feature_that_the_engine_lacks_is_an_error() {
     let zip64 =
         [b"PK\x06\x06", &wide(&[44])[..], &[0; 12], &wide(&[1, 1, body.len() - record, record])];
     let locator = [b"PK\x06\x07\0\0\0\0", &wide(&[body.len()])[..], &[1, 0, 0, 0]];
-    scratch.write("a.pk3", [body, &zip64.concat(), &locator.concat(), end].concat());
-    scratch.run("lint a.pk3 --engine quake3").exits(1).prints("Zip64");
+    [body, &zip64.concat(), &locator.concat(), end].concat()
+}
+
+#[test]
+fn a_texture_wad_is_no_pack_of_the_wrong_format() {
+    let (scratch, wad2) = (Scratch::new(), by_hand::wad2(&[(b"brick", "x")]));
+    scratch.write("a.wad", &wad2).write("b.wad", [b"WAD3", &wad2[4..]].concat());
+    for line in ["a.wad --engine quake", "b.wad --engine goldsrc", "b.wad --engine xash3d"] {
+        scratch.run(&format!("lint {line}")).ok().prints("0 errors and 0 warnings");
+    }
+    scratch.run("lint b.wad --engine quake").exits(1).prints("--format wad2");
+}
+
+#[test]
+fn a_git_lfs_pointer_in_place_of_an_asset_is_an_error() {
+    let pointer =
+        format!("version https://git-lfs.github.com/spec/v1\noid sha256:{:064}\nsize 9\n", 0);
+    let scratch = Scratch::new();
+    scratch.write("f/maps/a.bsp", &pointer).write("f/maps/b.bsp", pointer.replace('\n', "\r\n"));
+    scratch.write("f/maps/notes.txt", "x".repeat(pointer.len())).run("create a.pk3 f").ok();
+    for source in ["f", "a.pk3"] {
+        let found = findings(&scratch.run(&format!("lint {source} --engine quake3 --json")));
+        assert_eq!(found.iter().filter(|it| it.starts_with("error lfs-pointer")).count(), 2);
+    }
+}
+
+#[test]
+fn a_png_lump_is_reported_for_ports_that_cannot_read_it() {
+    let scratch = Scratch::new();
+    scratch.write("a.wad", by_hand::wad_of_bytes(&[(b"TITLEPIC", b"\x89PNG\r\n\x1A\n")], 0));
+    let lint = |engine| findings(&scratch.run(&format!("lint a.wad --engine {engine} --json")));
+    assert_eq!(lint("chocolate-doom"), ["error png-lump a.wad"]);
+    assert_eq!(lint("doom"), ["warning png-lump a.wad"]);
+    assert!(lint("gzdoom").is_empty());
 }
 
 #[test]

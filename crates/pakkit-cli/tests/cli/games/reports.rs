@@ -108,6 +108,15 @@ fn the_engine_is_guessed_only_when_the_folder_leaves_no_doubt() {
         ("baseq3/a quake3.exe", 0, "--engine quake3"),
         ("baseq3/a ioquake3.x86_64", 0, "--engine ioquake3"),
         ("valve/a", 0, "--engine goldsrc"),
+        ("baseoa/a", 0, "--engine ioquake3"),
+        ("id1/a quakespasm-sdl2.exe", 0, "--engine quakespasm"),
+        ("id1/a ironwail.exe", 0, "--engine ironwail"),
+        ("id1/vkQuake.cfg", 0, "--engine vkquake"),
+        ("baseq2/a ref_gl3.so", 0, "--engine yamagi"),
+        ("valve/a libxash.so", 0, "--engine xash3d"),
+        ("assets/opensb/a mods/a", 0, "--engine openstarbound"),
+        ("project.godot", 0, "--engine godot"),
+        ("own/a.pk3", 2, "--base own"),
         ("baseq3/a", 2, "quake3 or ioquake3"),
         ("id1/a valve/a", 2, "quake or goldsrc"),
         ("other/a", 2, "pass --engine"),
@@ -174,4 +183,21 @@ fn a_game_is_stale_once_a_pack_a_loose_file_or_its_settings_change() {
         change();
         assert!(game.is_stale(), "after change {number}");
     }
+}
+
+#[test]
+fn nexuiz_is_recognised_and_its_base_folder_found() {
+    let game = Install::new("darkplaces");
+    game.packs("data/data20091001.pk3");
+    game.scratch.run("order g").ok().says("--engine darkplaces").prints("data/data20091001.pk3");
+}
+
+#[test]
+fn every_report_says_which_packs_it_left_out() {
+    let game = modded();
+    game.packs("m/pak2.pak");
+    for (command, rest) in [("which", "a"), ("conflicts", ""), ("list", ""), ("cat", "a")] {
+        game.run(command, rest).ok().says("Quake does not load m/pak2.pak");
+    }
+    assert_eq!(column(&game.run("conflicts", "--json").json()["skipped"], "source"), "m/pak2.pak");
 }
