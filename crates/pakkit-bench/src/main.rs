@@ -2,7 +2,10 @@
 
 mod bench;
 mod chart;
+mod disks;
+mod fronts;
 mod game_packs;
+mod mods;
 mod packs;
 mod rebuilding;
 mod runtime;
@@ -23,13 +26,19 @@ const TABLE_HEAD: &str =
 type Group = (&'static str, fn(&mut Bench) -> Result<()>);
 
 const GROUPS: &[Group] = &[
+    ("start", packs::start),
     ("stored", packs::stored),
     ("deflated", packs::deflated),
     ("rebuild", rebuilding::run_all),
     ("game-packs", game_packs::extract),
+    ("disks", disks::extract),
     ("append", packs::append),
     ("runtime", runtime::run),
+    ("mount", fronts::mount),
+    ("python", fronts::python),
+    ("bevy", fronts::bevy),
     ("conflicts", tools::conflicts),
+    ("mods", mods::conflicts),
     ("export", tools::export),
     ("page", tools::page),
     ("scaling", scaling::run),

@@ -69,6 +69,7 @@ impl Browse {
             max_upload: self.max_upload,
         };
         let server = Server::bind(settings).map_err(|failure| failure.to_string())?;
+        signals::warn_of(server.unsaved_check());
         let url = server.url();
         if context.json {
             context.print_json(&serde_json::json!({ "url": url }))?;
@@ -79,10 +80,6 @@ impl Browse {
         if !self.no_open && open::that_detached(&url).is_err() {
             output::warning("no browser could be started; open the address yourself");
         }
-        let has_unsaved_changes = server.unsaved_check();
-        signals::warn_first(move || {
-            has_unsaved_changes().then_some("the page has unsaved changes")
-        });
         output::note("the page works until you press Ctrl-C here");
         server.run().map_err(|error| format!("the server stopped: {error}"))?;
         Ok(Status::Done)

@@ -3,7 +3,7 @@
 mod add;
 mod assets;
 mod browse;
-mod cat;
+pub mod cat;
 mod convert;
 mod create;
 mod diff;
@@ -13,8 +13,9 @@ mod extract;
 mod formats;
 mod game;
 mod grep;
-mod identify;
-mod list;
+pub mod identify;
+pub mod list;
+mod mount;
 mod remove;
 mod rename;
 mod shell;
@@ -45,12 +46,18 @@ pub enum Command {
     Assets(assets::Command),
     #[command(flatten)]
     Browse(browse::Command),
+    Mount(mount::Mount),
     Formats(formats::Formats),
     Completions(shell::Completions),
     Man(shell::Man),
 }
 
 impl Command {
+    /// Whether an interruption could leave something to clean up.
+    pub fn may_write_files(&self) -> bool {
+        !matches!(self, Self::Identify(_) | Self::List(_) | Self::Cat(_))
+    }
+
     pub fn run(self, context: &mut Context) -> Outcome {
         match self {
             Self::Identify(command) => command.run(context),
@@ -69,6 +76,7 @@ impl Command {
             Self::Game(command) => command.run(context),
             Self::Assets(command) => command.run(context),
             Self::Browse(command) => command.run(context),
+            Self::Mount(command) => command.run(context),
             Self::Formats(command) => command.run(context),
             Self::Completions(command) => command.run(context),
             Self::Man(command) => command.run(context),

@@ -13,7 +13,7 @@ use crate::output::{self, Failure, Status};
 #[derive(clap::Args)]
 #[command(next_help_heading = "How the source is read")]
 pub struct SourceFlags {
-    /// Also show the deleted files of a TR-DOS disk
+    /// Also show the deleted files of a FAT or TR-DOS disk
     #[arg(long)]
     deleted: bool,
     /// Read the source as this format, instead of telling by content
@@ -38,6 +38,11 @@ impl SourceFlags {
     pub fn open_game(&self, context: &Context, path: &Path) -> Result<Option<Game>, Failure> {
         let open = |launch| Game::open_with(path, &launch, &context.opener(), &context.job());
         Ok(self.launch(path)?.map(open).transpose()?)
+    }
+
+    /// The game at `path`, whether or not a flag says that it is one.
+    pub fn open_as_game(&self, context: &Context, path: &Path) -> Result<Game, Failure> {
+        self.game.open(context, path)
     }
 
     pub fn opener(&self, context: &Context) -> Opener {

@@ -12,7 +12,8 @@ use sha2::{Digest, Sha256};
 pub const PAKKIT: &str = env!("CARGO_BIN_EXE_pakkit");
 
 pub fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+    // When built on Linux for Windows, the path lacks a drive.
+    std::path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap().join("../..")
 }
 
 /// A path in the corpus of other people's files, which `PAKKIT_CORPUS` may name.
@@ -220,19 +221,23 @@ pub mod by_hand {
 
     /// Lays out contents with `padding` after each, and lets `record` describe them.
     fn lay_out(
-        entries: &[(&[u8], &str)],
+        entries: &[(&[u8], impl AsRef<[u8]>)],
         padding: usize,
         record: impl Fn(&[u8], usize, usize) -> Vec<u8>,
     ) -> (Vec<u8>, Vec<u8>) {
         let (mut data, mut table) = (Vec::new(), Vec::new());
         for (name, contents) in entries {
-            table.extend(record(name, 12 + data.len(), contents.len()));
-            data.extend([contents.as_bytes(), &vec![0xEE; padding]].concat());
+            table.extend(record(name, 12 + data.len(), contents.as_ref().len()));
+            data.extend([contents.as_ref(), &vec![0xEE; padding]].concat());
         }
         (data, table)
     }
 
     pub fn pak(entries: &[(&[u8], &str)]) -> Vec<u8> {
+        pak_of_bytes(entries)
+    }
+
+    pub fn pak_of_bytes(entries: &[(&[u8], impl AsRef<[u8]>)]) -> Vec<u8> {
         let (data, table) = lay_out(entries, 0, |name, offset, len| {
             [field(name, 56), words(&[offset, len])].concat()
         });
@@ -240,6 +245,10 @@ pub mod by_hand {
     }
 
     pub fn wad(entries: &[(&[u8], &str)], padding: usize) -> Vec<u8> {
+        wad_of_bytes(entries, padding)
+    }
+
+    pub fn wad_of_bytes(entries: &[(&[u8], impl AsRef<[u8]>)], padding: usize) -> Vec<u8> {
         let (data, table) = lay_out(entries, padding, |name, offset, len| {
             [words(&[offset, len]), field(name, 8)].concat()
         });
@@ -255,16 +264,21 @@ pub mod by_hand {
 
     /// Stored entries.
     pub fn zip(entries: &[(&[u8], &str)]) -> Vec<u8> {
+        zip_of_bytes(entries)
+    }
+
+    pub fn zip_of_bytes(entries: &[(&[u8], impl AsRef<[u8]>)]) -> Vec<u8> {
         let (mut body, mut table) = (Vec::new(), Vec::new());
         for (name, contents) in entries {
-            let (crc, len) = (crc32fast::hash(contents.as_bytes()) as usize, contents.len());
+            let contents = contents.as_ref();
+            let (crc, len) = (crc32fast::hash(contents) as usize, contents.len());
             let shared =
                 [&[10, 0, 0, 0, 0, 0, 0, 0, 0x21, 0][..], &words(&[crc, len, len, name.len()])]
                     .concat();
             table.extend(
                 [b"PK\x01\x02\x14\0", &shared[..], &[0; 10], &words(&[body.len()]), name].concat(),
             );
-            body.extend([b"PK\x03\x04", &shared[..], name, contents.as_bytes()].concat());
+            body.extend([b"PK\x03\x04", &shared[..], name, contents].concat());
         }
         let end = words(&[0, entries.len() * 0x10001, table.len(), body.len()]);
         [&body[..], &table, b"PK\x05\x06", &end, &[0, 0]].concat()

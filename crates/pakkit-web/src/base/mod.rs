@@ -12,7 +12,7 @@ pub use failure::{Failure, MOST_NOTICES};
 pub(crate) use failure::{Reason, Result};
 #[cfg(test)]
 pub use place::System;
-pub use place::{GameChoice, Place};
+pub use place::{GameChoice, Place, is_path};
 pub use root::Root;
 
 /// A panic in one request must not take the user's staged changes with it.

@@ -1,5 +1,6 @@
 //! How the page names a pack, a folder or a game.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use pakkit::Name;
@@ -67,21 +68,57 @@ pub enum System {
     Windows,
 }
 
+/// Whether the value of an engine's setting is a path.
+pub fn is_path(engine: Engine, id: &str) -> bool {
+    engine.settings().iter().any(|setting| setting.id == id && setting.is_path)
+}
+
 impl GameChoice {
+    /// What the command line said, with its paths as seen from the game's `folder`.
+    pub fn of(launch: &Launch, folder: &Path) -> Self {
+        let text = |path: &Path| {
+            let real = root::real_path(path)
+                .ok()
+                .filter(|_| !folder.join(path).exists() || path.is_absolute());
+            let below = real.as_deref().and_then(|real| real.strip_prefix(folder).ok());
+            root::to_text(below.unwrap_or(path).as_os_str())
+        };
+        let setting = |(id, value): (&str, &OsStr)| match is_path(launch.engine(), id) {
+            true => (id.into(), text(value.as_ref())),
+            false => (id.into(), root::to_text(value)),
+        };
+        let is_elsewhere = launch.target_host() != Launch::new(launch.engine()).target_host();
+        Self {
+            engine: launch.engine().id().into(),
+            mods: launch.mods().iter().map(|path| text(path)).collect(),
+            base: launch.base_folder().map(text),
+            host: is_elsewhere.then(|| match launch.target_host() {
+                Host::Windows => System::Windows,
+                Host::MacOs => System::MacOs,
+                _ => System::Linux,
+            }),
+            settings: launch.values().map(setting).collect(),
+            given: false,
+        }
+    }
+
     /// `place` is the game's folder, or a file whose mods are files beside it.
     pub fn launch(&self, root: &Root, place: &Place) -> Result<Launch> {
-        let is_file = root.existing(&place.path)?.is_file();
-        let beside = Place::at(place.path.rsplit_once('/').map_or("", |(folder, _)| folder));
-        let locate = |name: &String| match is_file {
-            true => root.existing(&beside.join(&name.as_str().into()).path),
-            false => root.downward(name),
+        let folder = place.game_folder(root)?;
+        let in_folder = |name: &String| root.existing(&folder.join(&name.as_str().into()).path);
+        let locate = |name: &String| match folder.path == place.path {
+            true => root.downward(name),
+            false => in_folder(name),
         };
         let mut launch = Launch::new(Engine::by_id(&self.engine)?);
         for name in &self.mods {
             launch = launch.with_mod(locate(name)?);
         }
         for (id, value) in &self.settings {
-            launch = launch.set(id, value)?;
+            launch = match is_path(launch.engine(), id) {
+                true => launch.set(id, in_folder(value)?)?,
+                false => launch.set(id, value)?,
+            };
         }
         launch = match self.host {
             Some(System::Linux) => launch.host(Host::Linux),
@@ -120,6 +157,14 @@ impl Place {
     pub fn parent(&self) -> Option<(Self, &str)> {
         let (last, outer) = self.inside.split_last()?;
         Some((Self { inside: outer.into(), ..self.clone() }, last))
+    }
+
+    /// The folder of a game, which for one that is a file is where its mods lie too.
+    pub fn game_folder(&self, root: &Root) -> Result<Self> {
+        Ok(match root.existing(&self.path)?.is_file() {
+            true => Self::at(self.path.rsplit_once('/').map_or("", |(folder, _)| folder)),
+            false => Self::at(&self.path),
+        })
     }
 
     /// The file, folder or game that all the rest lies in.

@@ -10,6 +10,7 @@ mod disk;
 mod edit;
 mod entry;
 mod lines;
+mod patches;
 mod report;
 mod rows;
 mod save;
@@ -47,6 +48,7 @@ pub fn all(session: Arc<Session>) -> Router {
         .route("/api/rows", reading(|session, request, _| rows::list(session, request)))
         .route("/api/entry", reading(|session, request, _| entry::describe(session, request)))
         .route("/api/report", reading(|session, request, _| report::make(session, request)))
+        .route("/api/patches", reading(|session, request, _| patches::describe(session, request)))
         .route("/api/text", reading(|session, request, _| text::stretch(session, request)))
         .route("/api/lines", reading(|session, request, _| lines::compare(session, request)))
         .route("/api/check", reading(|session, request, _| check::check(session, request)))

@@ -107,7 +107,9 @@ fn plan_for_copy(
     request: &Request,
 ) -> Result<(Plan, Vec<Notice>)> {
     let (mut entries, mut notices) = (workspace.view().archive.clone(), Vec::new());
-    if entries.format().is_none() && place.is_on_disk() && !place.shallow {
+    if let Some(game) = &workspace.base().game {
+        entries = game.flattened();
+    } else if entries.format().is_none() && place.is_on_disk() && !place.shallow {
         // The page shows every file, but packing obeys the manifest and `.pakignore`.
         let folders =
             FolderOptions::new().follow_links(session.root.follows_links).without_output(path);

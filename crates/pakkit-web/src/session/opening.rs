@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use pakkit::game::Game;
+use pakkit::game::{Game, Launch};
 use pakkit::{FolderOptions, Format, Opener};
 
 use super::Session;
-use crate::base::{Failure, GameChoice, Place, Reason, Result};
+use crate::base::{Failure, GameChoice, Place, Reason, Result, is_path};
 use crate::staging::Base;
 use crate::view::Lenders;
 
@@ -55,21 +55,25 @@ impl Session {
             return Ok(Base::opened(layer.archive, self.lenders_in(&game))
                 .locked("To edit this, open it by itself instead of through the game."));
         }
-        let launch = match &self.launch {
-            Some(launch) if choice.given => launch.clone(),
-            _ => choice.launch(&self.root, place)?,
+        let folder = self.root.existing(&place.game_folder(&self.root)?.path)?;
+        let opener = self.root.admit(&self.opener, &folder);
+        let (launch, opener) = match &self.launch {
+            Some(launch) if choice.given => (launch.clone(), admit_settings(opener, launch)),
+            _ => (choice.launch(&self.root, place)?, opener),
         };
-        // The mods of a game that is a file lie beside it.
-        let folder = self.root.path().join(self.root.downward(&place.path)?);
-        let folder = folder.parent().filter(|_| path.is_file()).unwrap_or(path);
-        let opener = self.root.admit(&self.opener, folder);
         let game = Arc::new(Game::open_with(path, &launch, &opener, &self.job)?);
         Ok(Base::of_game(game.clone(), self.lenders_in(&game)))
     }
 
     /// How a place's game is started, in the terms of the page's controls.
     pub fn choice_of(&self, place: &Place) -> Option<GameChoice> {
-        place.game.clone()
+        match (place.game.as_ref()?, &self.launch) {
+            (choice, Some(launch)) if choice.given => Some(GameChoice::of(
+                launch,
+                &self.root.path().join(place.game_folder(&self.root).ok()?.path),
+            )),
+            (choice, _) => Some(choice.clone()),
+        }
     }
 
     fn lenders_in(&self, game: &Game) -> Lenders {
@@ -82,4 +86,10 @@ impl Session {
         let nearby = self.root.writable(&place.path).ok().map(|path| (self.opener.clone(), path));
         Lenders { palette: self.palette.clone(), layers: Vec::new(), nearby }
     }
+}
+
+/// The folders that the command line names, such as the player's own, may lie anywhere.
+fn admit_settings(opener: Opener, launch: &Launch) -> Opener {
+    let paths = launch.values().filter(|(id, _)| is_path(launch.engine(), id));
+    paths.fold(opener, |opener, (_, path)| opener.clone().confine_to(path).unwrap_or(opener))
 }

@@ -29,6 +29,7 @@ use crate::base::{AtPath, Error, Limits, Name, Remedy, Result};
 /// assert!(Archive::open(&path)?.find("default.cfg").is_some());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Clone)]
 pub struct Draft {
     pub(crate) format: Format,
     pub(crate) attributes: Attributes,
@@ -259,8 +260,9 @@ impl Draft {
             return Err(self.blame(taken.advise("remove it first or choose another name")));
         }
         let old = self.entries[at].path().into_owned();
-        self.entries[at] = Entry { established: false, ..wanted };
-        self.follow_label(at);
+        let former =
+            std::mem::replace(&mut self.entries[at], Entry { established: false, ..wanted });
+        self.follow_label(at, &former.name);
         self.tables = None;
         if self.entries.iter().any(|other| *other.path() == old) {
             self.review.warning(&old, "another entry still has this name, and will load under it");

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Draft;
 use crate::archive::{Entry, Kind};
+use crate::base::Name;
 
 impl Draft {
     /// Gives each entry that has no [tag](Entry::tag) the one that `choose` picks, in the order of
@@ -29,13 +30,18 @@ impl Draft {
         }
     }
 
-    /// Names a unit after the label at `at`, which was just renamed, unless that would join two.
-    pub(super) fn follow_label(&mut self, at: usize) {
-        let Some(len) = self.format.handler().unit_len(&self.entries[at..]) else { return };
+    /// If the entry at `at` had the name of its group, as a map's label does, the group takes its
+    /// new one, unless that would join two.
+    pub(super) fn follow_label(&mut self, at: usize, old_name: &Name) {
+        let Some(old) = self.entries[at].group.clone().filter(|group| **group == *old_name) else {
+            return;
+        };
         let name = Arc::new(self.entries[at].name.clone());
         let mut groups = self.entries.iter().filter_map(|entry| entry.group.as_ref());
         if !groups.any(|group| group.as_bytes().eq_ignore_ascii_case(name.as_bytes())) {
-            self.entries[at..at + len].iter_mut().for_each(|it| it.group = Some(name.clone()));
+            let members =
+                self.entries[at..].iter_mut().take_while(|it| it.group.as_ref() == Some(&old));
+            members.for_each(|member| member.group = Some(name.clone()));
         }
     }
 }

@@ -132,7 +132,8 @@ fn with_changes_staged_only_the_uploads_of_a_changed_pack_are_shown() {
     let server = Server::start(&scratch, "root");
     server.add("a.pak", "mine.txt", b"mine").ok();
     scratch.write("root/a.pak", [scratch.read("secret.pak"), vec![0]].concat());
-    let content = |index| server.get("content", json!({ "place": { "path": "a.pak" }, "index": index }));
+    let content =
+        |index| server.get("content", json!({ "place": { "path": "a.pak" }, "index": index }));
     content(0).is(409, r#""changed""#);
     content(1).is(200, "mine");
 }
@@ -163,12 +164,16 @@ fn nested_edits_follow_their_pack_and_clash_with_another_programs() {
     let server = Server::start(&scratch, "root");
     let inner = json!({ "path": "a.pak", "inside": ["inner.pak"] });
     let change = json!({ "type": "replace", "index": 0, "size": 4 });
-    server.post("edit", json!({ "place": inner, "action": "stage", "change": change }), b"mine").ok();
+    server
+        .post("edit", json!({ "place": inner, "action": "stage", "change": change }), b"mine")
+        .ok();
     server.stage("a.pak", json!({ "type": "rename", "index": 1, "name": "new.pak" }), b"").ok();
     server.post_to("save", "a.pak", json!({ "path": "copy.pak", "overwrite": false })).ok();
     assert_eq!(scratch.run("cat root/copy.pak::new.pak secret.txt").ok().stdout, b"mine");
 
-    server.post("edit", json!({ "place": inner, "action": "stage", "change": change }), b"mine").ok();
+    server
+        .post("edit", json!({ "place": inner, "action": "stage", "change": change }), b"mine")
+        .ok();
     scratch.write("private/secret.txt", "theirs").run("add root/a.pak::inner.pak private").ok();
     server.post_to("edit", "a.pak", json!({ "action": "reapply" })).ok();
     server.post_to("save", "a.pak", json!({})).is(409, r#""clash""#);
@@ -182,7 +187,8 @@ fn nested_edits_follow_their_pack_and_clash_with_another_programs() {
 fn a_name_that_no_game_finds_is_refused_and_a_folder_is_a_move() {
     let scratch = scratch_with_packs();
     let server = Server::start(&scratch, "root");
-    let rename = |name| server.stage("a.pak", json!({ "type": "rename", "index": 0, "name": name }), b"");
+    let rename =
+        |name| server.stage("a.pak", json!({ "type": "rename", "index": 0, "name": name }), b"");
     for name in ["/a.txt", "../up.txt", "x//y"] {
         rename(name).is(422, "finds no name");
     }
@@ -197,15 +203,19 @@ fn a_name_that_no_game_finds_is_refused_and_a_folder_is_a_move() {
 fn links_out_of_the_root_are_followed_on_request_and_never_written_through() {
     let scratch = scratch_with_packs();
     std::fs::create_dir(scratch.path("root/id1")).unwrap();
-    std::os::unix::fs::symlink(scratch.path("secret.pak"), scratch.path("root/id1/pak0.pak")).unwrap();
+    std::os::unix::fs::symlink(scratch.path("secret.pak"), scratch.path("root/id1/pak0.pak"))
+        .unwrap();
     let game = json!({ "place": { "path": "", "game": { "engine": "quake" } } });
     Server::start(&scratch, "root").get("source", game.clone()).is(200, "follow links");
 
-    let (server, before) = (Server::start(&scratch, "root --follow-links"), scratch.read("secret.pak"));
+    let (server, before) =
+        (Server::start(&scratch, "root --follow-links"), scratch.read("secret.pak"));
     server.get("rows", game).is(200, "secret.txt");
     server.get("source", json!({ "place": { "path": "../secret.pak" } })).is(403, "leads out");
     server.add("id1/pak0.pak", "b.txt", b"b").is(422, "only be read");
     server.post_to("save", "id1/pak0.pak", json!({})).is(422, "only be read");
-    server.post_to("save", "a.pak", json!({ "path": "id1/pak0.pak", "overwrite": true })).is(403, "leads out");
+    server
+        .post_to("save", "a.pak", json!({ "path": "id1/pak0.pak", "overwrite": true }))
+        .is(403, "leads out");
     assert_eq!(scratch.read("secret.pak"), before);
 }

@@ -1,14 +1,20 @@
 //! Games as their engines see them: `order`, `which`, `conflicts`, `lint` and the game flags.
 
 mod doom;
-#[cfg(target_os = "linux")]
-mod engines;
+mod doom_ports;
+mod godot;
 mod goldsrc;
+mod gzdoom;
 mod lint;
+mod patches;
 mod quake;
+mod quake_ports;
+#[cfg(target_os = "linux")]
+mod real;
 mod reports;
 mod source;
 mod starbound;
+mod xash3d;
 
 use serde_json::Value;
 
@@ -85,6 +91,15 @@ impl Install {
         let found = self.which(path);
         let winner = found["winner"]["source"].as_str().unwrap_or("none");
         format!("{winner} {}", column(&found["hidden"], "source")).trim().into()
+    }
+
+    /// The sources of the copies that all apply, in order.
+    fn applied(&self, path: &str) -> String {
+        column(&self.which(path)["applied"], "source")
+    }
+
+    fn conflicting_paths(&self) -> String {
+        column(&self.run("conflicts", "--json").json()["conflicts"], "path")
     }
 
     fn cat(&self, path: &str) -> String {

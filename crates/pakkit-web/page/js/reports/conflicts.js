@@ -1,8 +1,9 @@
 // Every path that has more than one copy.
 
 import { get } from "../base/api.js";
-import { badge, button, h, later } from "../base/dom.js";
+import { badge, button, h, later, placeholder } from "../base/dom.js";
 import { problemBanner } from "../base/messages.js";
+import { link } from "../base/route.js";
 import { count, number } from "../base/words.js";
 import { sideBySide } from "./copies.js";
 import { listWithDetail, nothingFound } from "./parts.js";
@@ -19,17 +20,31 @@ import { listWithDetail, nothingFound } from "./parts.js";
 export function conflicts(source, route) {
   const { place, unchecked } = source;
   return later("split", "The conflicts cannot be shown", async () => {
-    /** @type {{conflicts: Resolution[], overrides: Override[], problems: string[]}} */
-    const { conflicts: all, overrides, problems } = await get("report", { place, report: "conflicts" });
+    /** @type {{conflicts: Resolution[], overrides: Override[], overlaps?: unknown[], problems: string[]}} */
+    const {
+      conflicts: all,
+      overrides,
+      overlaps = [],
+      problems,
+    } = await get("report", { place, report: "conflicts" });
     if (route.entry && !all.some(({ path }) => path === route.entry)) {
       // A lump or a patched file may have copies under another name than the list's.
       /** @type {Resolution} */
       const asked = await get("report", { place, report: "which", path: route.entry });
-      if (asked.hidden.length + asked.undecided.length + asked.patches.length > 0) all.unshift(asked);
+      if (asked.hidden.length + asked.applied.length + asked.undecided.length + asked.patches.length > 0)
+        all.unshift(asked);
     }
+    const shared = `Mods patch the same value in ${count(overlaps.length, "place")}.`;
+    const patches = h("a", { class: "button", href: link({ place, view: "patches" }) }, "See the patches");
+    if (all.length === 0 && overlaps.length > 0)
+      return placeholder("warning", "Patches overlap", shared, patches);
+    const heading = [
+      problemBanner([...new Set([...unchecked, ...problems])]),
+      overlaps.length > 0 && h("div", { class: "banner caution" }, shared, patches),
+    ];
     if (all.length === 0) return nothingFound(source, "No conflicts", "No file hides another.", problems);
 
-    return listWithDetail(all, problemBanner([...new Set([...unchecked, ...problems])]), {
+    return listWithDetail(all, heading, {
       chosen: route.entry,
       subsets: [
         ["All", () => true],
@@ -90,14 +105,16 @@ function packByPack(overrides, show) {
 }
 
 /** @param {Resolution} conflict */
-function line({ path, winner, hidden, harmless }) {
+function line({ path, winner, hidden, applied, harmless }) {
   const who = !winner
     ? "No defined winner"
     : hidden.length > 0
       ? `${winner.source} hides ${hidden.map(({ source }) => source).join(", ")}`
-      : `${winner.source}, with patches`;
+      : applied.length > 0
+        ? "Every copy applies"
+        : `${winner.source}, with patches`;
   return [
     h("span", { class: "name" }, path, h("small", {}, who)),
-    harmless ? badge("harmless") : badge("differs", "caution"),
+    hidden.length > 0 || !winner ? (harmless ? badge("harmless") : badge("differs", "caution")) : null,
   ];
 }

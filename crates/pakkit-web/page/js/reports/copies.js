@@ -13,6 +13,7 @@ import { lineDiff, version } from "../preview/versions.js";
  * @property {string} path
  * @property {Copy | null} winner
  * @property {Copy[]} hidden
+ * @property {Copy[]} applied
  * @property {Copy[]} undecided
  * @property {Copy[]} ignored
  * @property {Copy[]} patches
@@ -34,14 +35,15 @@ const whereIs = (game, { source, index }) => ({ place: { ...game, layer: source 
  * @param {Place} game
  * @param {Resolution} resolution
  */
-function contenders(game, { winner, undecided, hidden, patches }) {
+function contenders(game, { winner, undecided, hidden, applied, patches }) {
   const describe = (/** @type {Copy} */ copy, /** @type {HTMLElement} */ standing) => {
     const where = whereIs(game, copy);
     const source = h("a", { class: "grow", href: link(where) }, copy.source);
     return { where, heading: [standing, source, h("span", { class: "faint" }, size(copy.size))] };
   };
   return [
-    ...(winner ? [describe(winner, badge("wins", "good"))] : []),
+    ...applied.map((copy) => describe(copy, badge("applies", "good"))),
+    ...(winner && applied.length === 0 ? [describe(winner, badge("wins", "good"))] : []),
     ...undecided.map((copy) => describe(copy, badge("may win", "caution"))),
     ...hidden.map((copy) =>
       describe(copy, copy.identical ? badge("hidden, identical") : badge("hidden", "caution")),

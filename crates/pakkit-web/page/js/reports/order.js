@@ -10,7 +10,7 @@ import { capitalised, count } from "../base/words.js";
 import { growingList } from "./parts.js";
 
 /** @import { Source } from "../base/types.js" */
-/** @typedef {{source: string, kind: string, entries: number, tied: boolean, note: string | null}} Layer */
+/** @typedef {{source: string, kind: string, entries: number, tied: boolean, name?: string | null, note: string | null}} Layer */
 /** @typedef {{source: string, reason: string}} Skipped */
 
 /** @param {Source} source */
@@ -30,6 +30,7 @@ export function order(source) {
           "span",
           { class: "name" },
           layer.source,
+          layer.name && h("b", {}, ` ${layer.name}`),
           layer.note && h("span", { class: "faint" }, ` ${layer.note}`),
         ),
         layer.tied && badge("tied with the one above", "caution"),
