@@ -169,7 +169,7 @@ scenario("a name is checked as it is typed, and a drop says what it leaves out",
   await scene.row("c.cfg").click();
   await scene.press("Rename");
   await scene.dialog.getByLabel("New name").fill("maps\\c.cfg");
-  await sees(scene.dialog.getByRole("status"), /backslash/);
+  await sees(scene.dialog.getByRole("status"), "Quake");
   await scene.dialog.getByLabel("New name").fill("x".repeat(60));
   await sees(scene.dialog.getByRole("status"), "the name has 60 bytes");
   await scene.press("Cancel");

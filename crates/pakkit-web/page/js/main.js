@@ -1,6 +1,6 @@
 // Shows the screen that the address names.
 
-import { get } from "./base/api.js";
+import { Failure, get } from "./base/api.js";
 import { button, fill, h, placeholder } from "./base/dom.js";
 import { complain, tell } from "./base/messages.js";
 import { current, link, noteTab, onRefresh, refresh, remember, samePlace } from "./base/route.js";
@@ -124,7 +124,10 @@ function show(state, screen) {
 
 addEventListener("hashchange", () => render("move"));
 onRefresh(() => render("refresh"));
-addEventListener("unhandledrejection", ({ reason: error }) => {
+addEventListener("unhandledrejection", (event) => {
+  const error = event.reason;
+  // The server's refusals are no faults of the script.
+  if (error instanceof Failure) event.preventDefault();
   if (error?.reason === "stale") tell("The entries had changed, so they are shown afresh.");
   else complain(error?.message ?? `${error}`);
 });
