@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use super::Asset;
 use crate::base::{Error, Name, printable};
 use crate::decoders::structured::Structured;
-use crate::decoders::{Clip, Content, Frame, Pictures, Sound};
+use crate::decoders::{Clip, Content, Frame, Pictures, Shape, Sound};
 
 #[derive(Serialize)]
 struct Description<'a> {
@@ -17,6 +17,9 @@ struct Description<'a> {
     size: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     media_type: Option<&'static str>,
+    /// The frames merely share a file, and are no animation.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    set: bool,
     #[serde(flatten)]
     layout: Option<Layout<'a>>,
     #[serde(flatten)]
@@ -111,6 +114,7 @@ impl Asset {
             kind: self.kind.as_str(),
             size: self.bytes.len(),
             media_type: self.media().map(|(media_type, _)| media_type),
+            set: self.format.shape == Shape::Set,
             layout,
             sound,
             structured,

@@ -8,7 +8,7 @@ use super::{Asset, AssetKind, Assets};
 use crate::archive::{Archive, Format, Kind};
 use crate::base::{Error, Result, text};
 use crate::decoders::formats::common;
-use crate::decoders::{self, Content, Hints};
+use crate::decoders::{self, Content, Hints, Shape};
 use crate::documents::Document;
 use crate::open::Opener;
 
@@ -130,6 +130,7 @@ impl Inspection {
         match self {
             Self::Asset(asset) if asset.problem().is_none() => match &asset.content {
                 Content::Pictures(pictures) if pictures.frames.len() == 1 => &["png"],
+                Content::Pictures(_) if asset.format.shape == Shape::Set => &["png", "sheet"],
                 Content::Pictures(_) => &["png", "gif", "apng", "sheet"],
                 Content::Sound(_) => &["wav"],
                 Content::Structured(content) => content.exports(),

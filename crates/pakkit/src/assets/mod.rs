@@ -38,7 +38,8 @@ pub use kinds::AssetFormat;
 use crate::archive::{Archive, Entry, Kind, Value};
 use crate::base::{Confidence, Error, ErrorKind, Remedy, Result};
 pub use crate::decoders::AssetKind;
-use crate::decoders::{Format, HEAD_LEN, Hints, Home, MAX_FILE_SIZE};
+use crate::decoders::formats::doom::flat;
+use crate::decoders::{Budget, Format, HEAD_LEN, Hints, Home, MAX_FILE_SIZE};
 pub use crate::jobs::export::{Export, Exported, Style};
 
 /// The assets in an archive, a folder or a game.
@@ -78,7 +79,8 @@ impl Assets {
     /// A picture whose palette is missing still decodes, so that it can be described: see
     /// [`Asset::problem`].
     pub fn decode(&self, index: usize) -> Result<Option<Asset>> {
-        self.recognise(index)?.map(|format| self.decode_as(index, format)).transpose()
+        let decode = |format| self.decode_as(index, format, Budget::default());
+        self.recognise(index)?.map(decode).transpose()
     }
 
     pub(crate) fn recognise(&self, index: usize) -> Result<Option<&'static Format>> {
@@ -99,13 +101,13 @@ impl Assets {
         Ok(head)
     }
 
-    pub(crate) fn decode_as(&self, index: usize, format: &'static Format) -> Result<Asset> {
+    pub(crate) fn decode_as(&self, index: usize, format: &'static Format, budget: Budget) -> Result<Asset> {
         let entry = self.archive.entry(index)?;
         let (hints, label) = (self.hints(entry), self.label(entry));
         let bytes = read(&self.archive, index).map_err(|error| error.in_file(&label))?;
         let finder = Finder::new(self, entry);
         let content =
-            format.decode(&bytes, hints, &finder).map_err(|error| blame(error, &label))?;
+            format.decode_within(budget, &bytes, hints, &finder).map_err(|error| blame(error, &label))?;
         let (stem, extension) = hints.stem_and_extension();
         Ok(Asset {
             format,
@@ -140,6 +142,9 @@ fn home<'a>(archive: &'a Archive, entry: &'a Entry) -> Home<'a> {
         _ => 0,
     };
     match pack.info().id {
+        "doom-wad" if is_before_lone_flats_end(pack, entry) => {
+            Home::Doom { namespace: flat::UNOPENED_RANGE.as_bytes() }
+        }
         "doom-wad" => {
             Home::Doom { namespace: entry.group.as_ref().map_or(&[], |group| group.as_bytes()) }
         }
@@ -152,6 +157,15 @@ fn home<'a>(archive: &'a Archive, entry: &'a Entry) -> Home<'a> {
         "trd" | "scl" | "hobeta" => Home::TrDos,
         _ => Home::Files,
     }
+}
+
+/// The original engine takes all from the IWAD's `F_START` to the last `F_END` for flats.
+fn is_before_lone_flats_end(pack: &Archive, entry: &Entry) -> bool {
+    let is_after = |end: usize| {
+        let is_before = pack.entries().element_offset(entry).is_some_and(|at| at < end);
+        is_before && pack.entries()[end].group.is_none()
+    };
+    entry.size == flat::USUAL_LEN && entry.group.is_none() && pack.find("F_END").is_some_and(is_after)
 }
 
 fn read(archive: &Archive, index: usize) -> Result<Vec<u8>> {

@@ -125,6 +125,11 @@ impl Format {
         (expected >= least && hints.size > 0).then_some(format)
     }
 
+    /// This format's claim on a file that begins with `head`.
+    pub fn claim(&self, head: &[u8], hints: &Hints) -> Option<Match> {
+        (self.probe)(head, hints)
+    }
+
     /// The strongest claim on a file that begins with `head`.
     pub fn identify(head: &[u8], hints: &Hints) -> Option<(&'static Self, Match)> {
         Self::all()
@@ -133,7 +138,7 @@ impl Format {
     }
 
     /// The format to decode a file as. A file that should be in a format but does not look it is
-    /// given to that decoder, which says what is wrong. Matchs below `least` are ignored.
+    /// given to that decoder, which says what is wrong. Claims below `least` are ignored.
     pub fn choose(head: &[u8], hints: &Hints, least: Confidence) -> Option<&'static Self> {
         let best = Self::identify(head, hints).map(|(format, claim)| (format, claim.confidence));
         let at_least =
@@ -167,8 +172,17 @@ impl Format {
         hints: Hints,
         companions: &dyn Companions,
     ) -> Result<Content> {
-        let mut context =
-            Context { hints, companions, budget: Budget::default(), missing_palette: None };
+        self.decode_within(Budget::default(), bytes, hints, companions)
+    }
+
+    pub fn decode_within(
+        &self,
+        budget: Budget,
+        bytes: &[u8],
+        hints: Hints,
+        companions: &dyn Companions,
+    ) -> Result<Content> {
+        let mut context = Context { hints, companions, budget, missing_palette: None };
         let mut content = (self.decode)(bytes, &mut context)?;
         if let (Content::Pictures(pictures), Some(error)) = (&mut content, context.missing_palette)
         {

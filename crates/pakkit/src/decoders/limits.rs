@@ -1,5 +1,8 @@
 //! Caps that keep a small file from asking for much memory or time.
 
+use std::sync::RwLock;
+use std::sync::PoisonError;
+
 use crate::base::{Error, ErrorKind, Result};
 
 /// The largest asset that is read, in bytes. It also caps what compressed data inflates to.
@@ -19,6 +22,34 @@ pub(crate) struct Budget {
     pages: usize,
     pixels: usize,
     work: usize,
+}
+
+/// Bounds the pixels that all threads hold at once: small assets share the room, and a large one
+/// has it alone.
+pub(crate) struct Turns {
+    room: RwLock<()>,
+    /// The pixels that each thread may hold.
+    share: usize,
+}
+
+impl Turns {
+    pub fn new(threads: usize) -> Self {
+        Self { room: RwLock::new(()), share: MAX_PIXELS / 2 / threads.max(1) }
+    }
+
+    /// Runs `work` on a file of `size` bytes. A header may hide how large an asset is, so `work` is
+    /// first given a thread's share, and run again if it passes that limit.
+    pub fn take<T>(&self, size: u64, mut work: impl FnMut(Budget) -> Result<T>) -> Result<T> {
+        if size <= self.share as u64 / 4 {
+            let _shared = self.room.read().unwrap_or_else(PoisonError::into_inner);
+            match work(Budget { pixels: MAX_PIXELS - self.share, ..Budget::default() }) {
+                Err(error) if error.kind() == ErrorKind::Limit => {}
+                outcome => return outcome,
+            }
+        }
+        let _alone = self.room.write().unwrap_or_else(PoisonError::into_inner);
+        work(Budget::default())
+    }
 }
 
 impl Budget {

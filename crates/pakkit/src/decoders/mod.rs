@@ -31,7 +31,7 @@ pub(crate) use hints::{HEAD_LEN, Hints, Home, SAMPLE_LEN};
 pub(crate) use image::Image;
 use image::{Area, Pixels, colour_table};
 pub use kind::AssetKind;
-pub(crate) use limits::MAX_FILE_SIZE;
+pub(crate) use limits::{Budget, MAX_FILE_SIZE, Turns};
 use palette::{CLEAR, channel, from_rgb565, normalise};
 pub(crate) use palette::{Colour, Palette};
 

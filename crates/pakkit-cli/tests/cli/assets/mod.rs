@@ -1,9 +1,13 @@
 //! `show` and `export`. The decoders themselves are tested in the library.
 
 mod export;
+mod identify;
+mod memory;
+mod oddities;
 mod palettes;
 mod real_files;
 mod show;
+mod texture_wads;
 
 use crate::support::Scratch;
 
@@ -60,4 +64,27 @@ fn doom_wad(signature: &str, lumps: &[(&str, &[u8])]) -> Vec<u8> {
 /// The paths of the files in `out`.
 fn exported(scratch: &Scratch) -> Vec<String> {
     scratch.files("out").into_keys().collect()
+}
+
+/// A palette in which every index has a colour of its own.
+fn colours() -> Vec<u8> {
+    (0..=255).flat_map(|index: u8| [index, 255 - index, index / 2]).collect()
+}
+
+/// A Quake texture of 16 by 16 pixels of one index.
+fn texture(name: &str, index: u8) -> Vec<u8> {
+    [format!("{name:\0<16}").into(), longs(&[16, 16, 40, 296, 360, 376]), vec![index; 340]].concat()
+}
+
+/// A WAD2 or WAD3 of lumps with their types.
+fn texture_wad(signature: &str, lumps: &[(&str, i32, &[u8])]) -> Vec<u8> {
+    let (mut data, mut directory) = (Vec::new(), Vec::new());
+    for (name, lump_type, bytes) in lumps {
+        let len = bytes.len() as i32;
+        directory.extend(longs(&[12 + data.len() as i32, len, len, *lump_type]));
+        directory.extend(format!("{name:\0<16}").bytes());
+        data.extend(*bytes);
+    }
+    [signature.into(), longs(&[lumps.len() as i32, 12 + data.len() as i32]), data, directory]
+        .concat()
 }

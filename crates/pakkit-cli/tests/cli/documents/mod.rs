@@ -48,7 +48,7 @@ fn identify_needs_strong_evidence_to_claim_a_text() {
         (saves::PLAYER, Some("sbvj01"), "certain"),
         (article.as_bytes(), Some("xsb"), "possible"),
         (b"SBVJ01 is the signature of a save", Some("sbvj01"), "possible"),
-        (b"[settings]\nlevel=3\ntime=10\n", None, "none"),
+        (b"[settings]\nlevel=3\ntime=10\n", Some("text"), "possible"),
     ] {
         let found = &scratch.write("x.bin", contents).run("identify x.bin --json").json()[0];
         assert_eq!(

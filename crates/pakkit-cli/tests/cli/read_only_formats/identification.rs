@@ -134,6 +134,9 @@ fn every_archive_of_the_corpus_is_identified_as_x_bin_and_nothing_else_is_an_arc
 fn is_borne_out(scratch: &Scratch, path: &str, format: &str) -> bool {
     let endings: &[&str] = match format {
         "zip" => return matches!(scratch.tool("unzip", ["-l", path]).code, Some(0 | 1)),
+        // These have signatures that no other file has, and are not always named for them.
+        "png" | "jpeg" | "gif" | "webp" | "bmp" | "wav" | "ogg" | "flac" | "midi" => return true,
+        "mp3" => &[".mp3"],
         "tar" => &[".tar", ".tar.gz", ".tgz", ".tar.zst", ".crate", ".gem"],
         "chromium-pak" | "quake-pak" => &[".pak"],
         "doom-wad" | "wad2" => &[".wad"],

@@ -9,7 +9,7 @@
 //!
 //! Numbers of a fixed width are big-endian.
 
-use super::{Json, MAX_DEPTH, Members};
+use super::{Json, MAX_DEPTH, Members, Tally};
 use crate::base::{Error, Fields, Result};
 
 /// The error for data that breaks off or makes no sense at `offset`.
@@ -59,19 +59,20 @@ pub(crate) fn string(fields: &mut Fields) -> Result<String> {
 
 /// A value with its tag.
 pub(crate) fn value(fields: &mut Fields) -> Result<Json> {
-    value_at(fields, 0)
+    value_at(fields, 0, &mut Tally::default())
 }
 
 /// An object without its tag.
 pub(crate) fn members(fields: &mut Fields) -> Result<Members> {
-    members_at(fields, 1)
+    members_at(fields, 1, &mut Tally::default())
 }
 
-fn members_at(fields: &mut Fields, depth: usize) -> Result<Members> {
-    (0..count(fields)?).map(|_| Ok((string(fields)?, value_at(fields, depth)?))).collect()
+fn members_at(fields: &mut Fields, depth: usize, tally: &mut Tally) -> Result<Members> {
+    (0..count(fields)?).map(|_| Ok((string(fields)?, value_at(fields, depth, tally)?))).collect()
 }
 
-fn value_at(fields: &mut Fields, depth: usize) -> Result<Json> {
+fn value_at(fields: &mut Fields, depth: usize, tally: &mut Tally) -> Result<Json> {
+    tally.add(depth)?;
     let start = fields.offset();
     Ok(match array(fields)? {
         [0 | 1] => Json::Null,
@@ -86,10 +87,10 @@ fn value_at(fields: &mut Fields, depth: usize) -> Result<Json> {
             return Err(broken(start, format!("values are nested more than {MAX_DEPTH} deep")));
         }
         [6] => {
-            let items = (0..count(fields)?).map(|_| value_at(fields, depth + 1));
+            let items = (0..count(fields)?).map(|_| value_at(fields, depth + 1, tally));
             Json::Array(items.collect::<Result<_>>()?)
         }
-        [7] => Json::Object(members_at(fields, depth + 1)?),
+        [7] => Json::Object(members_at(fields, depth + 1, tally)?),
         [tag] => return Err(broken(start, format!("{tag} is no known type of value"))),
     })
 }

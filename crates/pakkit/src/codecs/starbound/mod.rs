@@ -8,10 +8,28 @@ mod parse;
 mod print;
 
 use crate::base::text::{decode_with_nuls, with_plain_line_ends};
-use crate::base::{Error, Result};
+use crate::base::{Error, ErrorKind, Result};
 
 /// How deep arrays and objects may be nested.
 pub(crate) const MAX_DEPTH: usize = 256;
+
+const MAX_VALUES: usize = 2_000_000;
+
+/// Counts the values of one file, each of which takes far more memory than its byte or two there.
+#[derive(Default)]
+struct Tally(usize);
+
+impl Tally {
+    /// A deep value counts several times, for the indentation that its text needs.
+    fn add(&mut self, depth: usize) -> Result<()> {
+        self.0 += 1 + depth / 16;
+        if self.0 > MAX_VALUES {
+            let cause = format!("it is past the limit of {MAX_VALUES} values");
+            return Err(Error::new(ErrorKind::Limit, cause));
+        }
+        Ok(())
+    }
+}
 
 /// Text has no way to spell NaN or infinity, so they appear as an object with this one key and
 /// the number's 16 hexadecimal digits.

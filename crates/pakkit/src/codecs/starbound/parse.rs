@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 
-use super::{Json, MAX_DEPTH, Members, NOT_FINITE};
+use super::{Json, MAX_DEPTH, Members, NOT_FINITE, Tally};
 use crate::base::text::line_of;
 use crate::base::{Error, ErrorKind, Result};
 
 pub(super) fn document(text: &str) -> Result<Json> {
-    let mut parser = Parser { text, rest: text };
+    let mut parser = Parser { text, rest: text, tally: Tally::default() };
     let value = parser.value(0)?;
     match parser.peek()? {
         None => Ok(value),
@@ -19,6 +19,7 @@ pub(super) fn document(text: &str) -> Result<Json> {
 struct Parser<'a> {
     text: &'a str,
     rest: &'a str,
+    tally: Tally,
 }
 
 impl<'a> Parser<'a> {
@@ -69,6 +70,7 @@ impl<'a> Parser<'a> {
     }
 
     fn value(&mut self, depth: usize) -> Result<Json> {
+        self.tally.add(depth)?;
         match self.peek()? {
             Some('[' | '{') if depth == MAX_DEPTH => {
                 Err(self.error(format_args!("values are nested more than {MAX_DEPTH} deep")))

@@ -1,5 +1,7 @@
 //! PNG and APNG.
 
+use std::io::Write;
+
 use png::{ColorType, DeflateCompression, Encoder, EncodingError, Filter};
 
 use super::{changed_area, failed};
@@ -7,6 +9,8 @@ use crate::base::Error;
 use crate::decoders::{Image, Pixels, colour_table};
 
 const LEVEL: u8 = 2;
+/// Compressing at once holds the result twice.
+const LARGEST_AT_ONCE: usize = 64 << 20;
 
 impl Image {
     /// The image as a PNG file. An indexed image keeps its indices and its palette.
@@ -41,7 +45,13 @@ impl Image {
             let origin = [x.to_be_bytes(), y.to_be_bytes()];
             writer.write_chunk(png::chunk::ChunkType(*b"grAb"), origin.as_flattened())?;
         }
-        writer.write_image_data(data)?;
+        if data.len() <= LARGEST_AT_ONCE {
+            writer.write_image_data(data)?;
+        } else {
+            let mut stream = writer.stream_writer_with_size(1 << 20)?;
+            stream.write_all(data)?;
+            stream.finish()?;
+        }
         writer.finish()?;
         Ok(file)
     }

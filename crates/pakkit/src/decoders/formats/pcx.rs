@@ -2,15 +2,18 @@
 //!
 //! The header has 128 bytes. In the rows after it, a byte from 192 up repeats the next byte as
 //! often as its low 6 bits say. An indexed file ends with a byte 12 and its palette.
+//! Quake 2 checks neither that byte nor the length of a row, and needs no palette for a skin.
 //!
 //! The `pcx` crate wants the palette in the last 769 bytes, which padded files of real games break,
 //! so this reader is our own.
 
 use crate::base::{Error, Fields, Match, Result};
-use crate::decoders::limits::Budget;
-use crate::decoders::{AssetKind, Content, Expected, Format, Hints, Image, Palette, Shape};
+use crate::decoders::{
+    AssetKind, Content, Context, Expected, Family, Format, Hints, Image, Palette, Shape,
+};
 
 const HEADER_LEN: usize = 128;
+const PALETTE_MARK: &[u8] = &[12];
 
 pub(crate) static FORMAT: Format = Format {
     id: "pcx",
@@ -20,12 +23,14 @@ pub(crate) static FORMAT: Format = Format {
     kind: AssetKind::Picture,
     expected: |hints| Expected::surely_if(hints.has_extension(&["pcx"])),
     probe,
-    decode: |bytes, context| read(bytes, &mut context.budget).map(Content::from),
+    decode,
     ..Format::DEFAULT
 };
 
 struct Header {
     is_compressed: bool,
+    /// The stored length of a row fits the width.
+    is_consistent: bool,
     bits: u8,
     planes: usize,
     width: usize,
@@ -45,61 +50,59 @@ impl Header {
             (header.size16()?, header.size16()?, header.size16()?, header.size16()?);
         let (width, height) = ((right + 1).saturating_sub(left), (bottom + 1).saturating_sub(top));
         let (planes, stride) = (header.after(53)?.u8()?.into(), header.size16()?);
-        if width == 0
-            || height == 0
-            || stride * 8 < width * usize::from(bits)
-            || !(1..=4).contains(&planes)
-        {
+        let is_consistent = stride * 8 >= width * usize::from(bits) && planes > 0;
+        let is_indexed = bits == 8 && planes <= 1;
+        if width == 0 || height == 0 || planes > 4 || !(is_consistent || is_indexed) {
             return Err(Error::damaged("the header's sizes contradict each other"));
         }
-        Ok(Self { is_compressed: encoding == 1, bits, planes, width, height, stride })
+        let (planes, stride) = if is_consistent { (planes, stride) } else { (1, width) };
+        Ok(Self { is_compressed: encoding == 1, is_consistent, bits, planes, width, height, stride })
     }
 }
 
 fn probe(head: &[u8], hints: &Hints) -> Option<Match> {
     let header = Header::read(head).ok()?;
-    let is_tight = header.stride <= header.width + 4 && header.is_compressed;
+    let is_tight = header.stride <= header.width + 4 && header.is_compressed && header.is_consistent;
     (is_tight || hints.has_extension(&["pcx"]))
         .then(|| Match::likely("it has a PCX header whose sizes agree"))?
 }
 
-pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Image> {
-    let Header { is_compressed, bits, planes, width, height, stride } = Header::read(bytes)?;
+fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
+    let Header { is_compressed, bits, planes, width, height, stride, .. } = Header::read(bytes)?;
     if bits != 8 || planes == 2 {
         return Err(Error::unsupported(format!(
             "PCX with {planes} planes of {bits} bits is not decoded; extract it instead"
         )));
     }
-    budget.frame(width, height)?;
+    context.budget.frame(width, height)?;
     let len = (stride * planes).saturating_mul(height);
-    budget.work(len)?;
+    context.budget.work(len)?;
     let mut cursor = Fields::of_file(bytes).at(HEADER_LEN, "the pixels");
     let samples = if is_compressed { expand(&mut cursor, len)? } else { cursor.bytes(len)?.into() };
     let rows = samples.chunks(stride * planes);
     if planes == 1 {
         let indices = rows.flat_map(|row| &row[..width]).copied().collect();
-        return Ok(Image::indexed(width, height, indices, palette(&cursor)?));
+        let palette =
+            if cursor.rest().is_empty() { context.palette(Family::Quake2) } else { palette(&cursor)? };
+        return Ok(Image::indexed(width, height, indices, palette).into());
     }
     let colours = rows.flat_map(|row| {
         (0..width)
             .map(move |x| std::array::from_fn(|plane| *row.get(plane * stride + x).unwrap_or(&255)))
     });
-    Ok(Image::direct(width, height, colours.collect()))
+    Ok(Image::direct(width, height, colours.collect()).into())
 }
 
 /// The palette ends the file. Failing that, the file was padded and it follows the pixels.
 fn palette(after_pixels: &Fields) -> Result<Palette> {
     let rest = after_pixels.rest();
-    match [rest.last_chunk::<769>(), rest.first_chunk()]
-        .into_iter()
-        .flatten()
-        .find(|block| block[0] == 12)
-    {
-        Some([_, triples @ ..]) => Ok(Palette::from_rgb(triples)),
-        None => {
-            Err(Error::damaged("no whole palette follows the pixels").at(after_pixels.offset()))
-        }
-    }
+    let blocks = [rest.last_chunk::<769>(), rest.first_chunk()].into_iter().flatten();
+    let marked = blocks.filter_map(|block| block.strip_prefix(PALETTE_MARK)).next();
+    // A mark with too little after it is that of a palette that was cut short.
+    let unmarked = rest.last_chunk::<768>().filter(|_| !rest.starts_with(PALETTE_MARK));
+    marked.or(unmarked.map(|triples| &triples[..])).map(Palette::from_rgb).ok_or_else(|| {
+        Error::damaged("no whole palette follows the pixels").at(after_pixels.offset())
+    })
 }
 
 fn expand(cursor: &mut Fields, len: usize) -> Result<Vec<u8>> {

@@ -5,7 +5,6 @@
 
 use super::{common, pcx};
 use crate::base::{Confidence, Fields, Match, Result};
-use crate::decoders::limits::Budget;
 use crate::decoders::{
     AssetKind, Content, Context, Expected, Family, Format, Frame, Hints, Home, Image, Palette,
     Shape,
@@ -86,7 +85,10 @@ impl Palette {
     pub fn in_file(bytes: &[u8], hints: Hints) -> Result<Option<Self>> {
         let format = Format::choose(bytes, &hints, Confidence::Likely);
         if format.is_some_and(|format| format.id == pcx::FORMAT.id) {
-            return Ok(pcx::read(bytes, &mut Budget::default())?.palette().cloned());
+            let Content::Pictures(pictures) = pcx::FORMAT.decode(bytes, hints, &())? else {
+                return Ok(None);
+            };
+            return Ok(pictures.frames.first().and_then(|frame| frame.image().ok()?.palette()).cloned());
         }
         let is_named_so =
             format.is_some_and(|format| [DOOM_PALETTE.id, QUAKE_PALETTE.id].contains(&format.id));

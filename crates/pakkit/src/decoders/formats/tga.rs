@@ -6,6 +6,8 @@
 //! The `image` crate would turn indices into colours, and an empty fourth byte into a picture that
 //! is all clear, so this reader is our own.
 
+use std::borrow::Cow;
+
 use crate::base::{Error, Fields, Match, Result};
 use crate::decoders::{
     AssetKind, CLEAR, Colour, Content, Context, Expected, Format, Hints, Image, Palette, Shape,
@@ -60,7 +62,7 @@ impl Header {
             _ => false,
         };
         if !is_known
-            || !(has_map == 0 || has_map == 1 && is_colour(map_bits))
+            || !(has_map == 0 || has_map == 1 && (is_colour(map_bits) || map_len == 0))
             || width == 0
             || height == 0
         {
@@ -104,20 +106,20 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
     let len = context.budget.frame(width, height)? * pixel_len;
     cursor.part("the pixels");
     let stored = if header.is_compressed {
-        expand(&mut cursor, len, pixel_len)?
+        Cow::Owned(expand(&mut cursor, len, pixel_len)?)
     } else {
-        cursor.bytes(len)?.into()
+        Cow::Borrowed(cursor.bytes(len)?)
     };
     let image = match (header.colouring, pixel_len) {
         (INDEXED, _) => {
             let colours = std::iter::repeat_n(CLEAR, header.first_index)
                 .chain(map.chunks(header.map_entry_len).map(colour));
-            Image::indexed(width, height, upright(stored, &header), Palette::new(colours))
+            Image::indexed(width, height, upright(stored.into(), &header), Palette::new(colours))
         }
         (GREY, 1) => Image::indexed(
             width,
             height,
-            upright(stored, &header),
+            upright(stored.into(), &header),
             Palette::new((0..=255).map(|grey| [grey, grey, grey, 255])),
         ),
         (GREY, _) => {
@@ -151,7 +153,7 @@ fn colour(pixel: &[u8]) -> Colour {
 
 /// A packet is a count less one and that many pixels, or with the top bit set one pixel to repeat.
 fn expand(cursor: &mut Fields, len: usize, pixel_len: usize) -> Result<Vec<u8>> {
-    let mut stored = Vec::new();
+    let mut stored = Vec::with_capacity(len.min(cursor.rest().len().saturating_mul(128)));
     while stored.len() < len {
         let packet = cursor.u8()?;
         let run_len = ((usize::from(packet & 0x7F) + 1) * pixel_len).min(len - stored.len());

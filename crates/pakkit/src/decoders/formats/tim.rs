@@ -2,7 +2,8 @@
 //!
 //! After u32 16 and u32 flags come a block of colour tables, if flag 8 is set, and a block of
 //! pixels. A block is a u32 length, a position in video memory, a u16 width in 16-bit words and a
-//! u16 height. The low flag bits choose 4, 8, 16 or 24 bits to a pixel.
+//! u16 height. The low flag bits choose 4, 8, 16 or 24 bits to a pixel. The console ignores the
+//! bits above those, and some tools leave junk there.
 
 use crate::base::{Error, Fields, Match, Result};
 use crate::decoders::{
@@ -11,6 +12,7 @@ use crate::decoders::{
 };
 
 const SIGNATURE: &[u8] = &[0x10, 0, 0, 0];
+const MIXED_DEPTHS: usize = 4;
 const HAS_COLOUR_TABLE: usize = 8;
 const BLOCK_HEADER_LEN: usize = 12;
 
@@ -29,7 +31,7 @@ pub(crate) static FORMAT: Format = Format {
 fn probe(head: &[u8], hints: &Hints) -> Option<Match> {
     let mut header = Fields::of_file(head);
     header.signature(SIGNATURE).ok()?;
-    header.size32().ok().filter(|flags| matches!(flags, 0..=3 | 8..=11))?;
+    header.size32().ok().filter(|flags| flags & MIXED_DEPTHS == 0)?;
     let (len, words, height) =
         (header.size32().ok()?, header.after(4).ok()?.size16().ok()?, header.size16().ok()?);
     let data_len = 2 * words as u64 * height as u64;

@@ -33,7 +33,11 @@ fn doom() -> Vec<Fixture> {
         &words(&[0, 0, 3, 2, 0, 0, 2]),
         &words(&[1, -1, 1, 0, 0, -1, 0, 1, 0, 0]),
     ];
+    let strife = [&longs(&[1, 8])[..], b"WALL\0\0\0\0", &words(&[0, 0, 2, 3, 1, 0, 0, 0])];
+    let sorted_columns = [words(&[2, 3, -1, 5]), longs(&[27, 16]), columns.into()].concat();
     vec![
+        Fixture::new("doom-picture", "SORTED", &[&sorted_columns], "2x3@-1,5: . 255 0 . 8 6")
+            .within(global),
         Fixture::new("doom-picture", "TROOA1", &[&picture], "2x3@-1,5: 255 . . 0 6 8")
             .within(sprites),
         Fixture::new(
@@ -79,7 +83,13 @@ fn doom() -> Vec<Fixture> {
         Fixture::new("doom-textures", "TEXTURE1", &textures, "3x2@0,0: . . 0 0 6 8")
             .within(global)
             .beside("PNAMES", [&longs(&[2])[..], b"UNUSED\0\0BRICK\0\0\0"].concat())
+            .beside("BRICK", picture.clone()),
+        Fixture::new("doom-textures", "TEXTURE2", &strife, "2x3@0,0: 255 . . 0 6 8")
+            .within(global)
+            .beside("PNAMES", [&longs(&[1])[..], b"BRICK\0\0\0"].concat())
             .beside("BRICK", picture),
+        Fixture::new("doom-screen", "ORDER", &[&[1], &[2; 63999]], "320x200@0,0: 1 2*63999")
+            .within(global),
     ]
 }
 
@@ -117,6 +127,12 @@ fn quake() -> Vec<Fixture> {
             "fence.mip",
             &[&miptex(b"{fence\0\0\0\0\0\0\0\0\0\0")],
             "8x8@0,0: . 7*63",
+        ),
+        Fixture::new(
+            "daikatana-wal",
+            "textures/e1m1/rock.wal",
+            &[&[3], &[0; 35], &longs(&[2, 1, 892, 894, 895, 896]), &[0; 60], &reds(), &[0; 4], &[9, 255]],
+            "2x1@0,0: 9 .",
         ),
         Fixture::new("quake2-wal", "textures/e1u1/wall.wal", &wal, "8x8@0,0: 255 7*63"),
         Fixture::new(
@@ -301,6 +317,8 @@ fn pc_pictures() -> Vec<Fixture> {
             &[&pcx(1), &[0xC2, 200, 3, 0, 12], &reds()],
             "3x1@0,0: 200 200 3",
         ),
+        Fixture::new("pcx", "unmarked.pcx", &[&pcx(1), &[1, 2, 3, 0], &reds()], "3x1@0,0: 1 2 3"),
+        Fixture::new("pcx", "skin.pcx", &[&pcx(0), &[1, 2, 3]], "3x1@0,0: 1 2 3"),
         Fixture::new(
             "pcx",
             "true.pcx",
@@ -363,6 +381,12 @@ fn consoles() -> Vec<Fixture> {
             "4.tim",
             &[&longs(&[16, 8]), &table, &block(1, &[0x10, 0x12])],
             "4x1@0,0: . 255 0 255",
+        ),
+        Fixture::new(
+            "tim",
+            "junk in the flags",
+            &[&longs(&[16, 0x7A00_0109]), &table, &block(1, &[1, 0])],
+            "2x1@0,0: 255 .",
         ),
         Fixture::new(
             "tim",

@@ -1,7 +1,9 @@
 //! A small file cannot ask for much.
 
-use crate::base::ErrorKind;
-use crate::decoders::{Animation, Content};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+use crate::base::{ErrorKind, parallel};
+use crate::decoders::{Animation, Budget, Content, Turns};
 
 use super::fixture::{Fixture, longs, words};
 
@@ -51,4 +53,18 @@ fn frames_far_apart_make_no_huge_animation() {
     };
     assert_eq!(sprite.clips(Animation::Apng).unwrap_err().kind(), ErrorKind::Limit);
     assert!(sprite.sheet("far.png").unwrap().is_some());
+}
+
+#[test]
+fn large_pictures_are_decoded_one_at_a_time_whatever_the_size_of_their_files() {
+    let (turns, held, most) = (Turns::new(4), AtomicUsize::new(0), AtomicUsize::new(0));
+    let decode = |mut budget: Budget| {
+        let pixels = budget.frame(8192, 8192)?;
+        most.fetch_max(held.fetch_add(pixels, SeqCst) + pixels, SeqCst);
+        (0..20).for_each(|_| std::thread::yield_now());
+        Ok(held.fetch_sub(pixels, SeqCst))
+    };
+    let outcomes = parallel::map(4, &[100; 64], |(), &size| turns.take(size, decode));
+    assert!(outcomes.iter().all(Result::is_ok));
+    assert_eq!(most.into_inner(), 8192 * 8192);
 }

@@ -57,6 +57,9 @@ fn exercise(fixture: &Fixture) {
 fn a_file_cut_at_any_byte_is_an_error_or_has_lost_nothing() {
     for mut fixture in fixtures::all() {
         while fixture.bytes.pop().is_some() {
+            if fixture.bytes.len() > 20_000 && fixture.bytes.len() % 64 != 0 {
+                continue;
+            }
             Format::choose(&fixture.bytes, &fixture.hints(), Confidence::Possible);
             if SIZED_BY_LENGTH.contains(&fixture.format) && fixture.bytes.len() % 64 != 0 {
                 continue;

@@ -16,7 +16,7 @@ use report::Outcome;
 use crate::archive::Kind;
 use crate::assets::{AssetKind, Assets, blame};
 use crate::base::{Budget, Error, ErrorKind, Job, Result, parallel};
-use crate::decoders::{Format, Shape};
+use crate::decoders::{self, Format, Shape, Turns};
 use crate::jobs::extract::disk_paths::DiskPaths;
 use crate::jobs::extract::output::Output;
 
@@ -206,11 +206,12 @@ impl<'a> Export<'a> {
     ) -> Result<Exported> {
         let progress = job.start(self.size(tasks));
         let budget = Budget::new(*self.assets.archive().limits());
+        let turns = Turns::new(progress.threads);
         let batches = parallel::batches(tasks, BATCH, |task| self.size(std::slice::from_ref(task)));
         let outcomes = parallel::map(progress.threads, &batches, |open: &mut OpenFolder, batch| {
             let perform = |task| {
                 job.check()?;
-                Ok(self.perform(task, &budget, |path, contents| put(open, path, contents)))
+                Ok(self.perform(task, &budget, &turns, |path, contents| put(open, path, contents)))
             };
             let outcomes = batch.iter().map(perform).collect::<Result<Vec<_>>>()?;
             progress.advance(self.size(batch)).map(|()| outcomes)
@@ -224,19 +225,24 @@ impl<'a> Export<'a> {
         &self,
         task: &Task,
         budget: &Budget,
+        turns: &Turns,
         mut put: impl FnMut(&str, &[u8]) -> Result<()>,
     ) -> Outcome {
         let mut outcome = Outcome::default();
-        let files = self
-            .make_files(task, budget, &mut outcome)
-            .map_err(|error| outcome.failures.push(error));
-        for (path, contents) in files.unwrap_or_default() {
-            let path = [task.folder.as_str(), &path].concat();
-            match put(&path, &contents) {
-                Ok(()) => outcome.written.push((path, contents.len())),
-                Err(error) => outcome.failures.push(error),
+        // Levels and values take many times their file's size in memory.
+        let growth = if matches!(task.subject, Subject::Document) { 16 } else { 1 };
+        let size = self.size(std::slice::from_ref(task)).saturating_mul(growth);
+        let done = turns.take(size, |room| {
+            for (path, contents) in self.make_files(task, budget, room, &mut outcome)? {
+                let path = [task.folder.as_str(), &path].concat();
+                match put(&path, &contents) {
+                    Ok(()) => outcome.written.push((path, contents.len())),
+                    Err(error) => outcome.failures.push(error),
+                }
             }
-        }
+            Ok(())
+        });
+        outcome.failures.extend(done.err());
         outcome
     }
 
@@ -245,6 +251,7 @@ impl<'a> Export<'a> {
         &self,
         task: &Task,
         budget: &Budget,
+        room: decoders::Budget,
         outcome: &mut Outcome,
     ) -> Result<Vec<(String, Vec<u8>)>> {
         let Subject::Asset(format) = task.subject else {
@@ -262,7 +269,11 @@ impl<'a> Export<'a> {
         let label = || self.assets.label(&self.assets.archive().entries()[task.index]);
         let spend = |pixels| budget.spend_decoded(pixels).map_err(|error| error.in_file(label()));
         spend(0)?;
-        let asset = self.assets.decode_as(task.index, format)?;
+        let mut asset = self.assets.decode_as(task.index, format, room)?;
+        if !asset.frames().is_empty() {
+            // The largest pictures leave no room for their file beside their pixels and their PNG.
+            asset.bytes = Vec::new();
+        }
         spend(asset.frames().iter().map(|frame| (frame.size().0 * frame.size().1) as u64).sum())?;
         let Files { made, failures } = asset.files_for(&task.target, self.style);
         for error in failures {

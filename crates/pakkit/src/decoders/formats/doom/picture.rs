@@ -41,12 +41,13 @@ fn probe(head: &[u8], hints: &Hints) -> Option<Match> {
     let (width, height) = (header.size16().ok()?, header.size16().ok()?);
     let table_end = (HEADER_LEN + 4 * width) as u64;
     let mut table = header.at(HEADER_LEN, "");
-    let mut offsets =
-        std::iter::from_fn(|| Some(table.size32().ok()? as u64)).take(width).peekable();
-    // Every known writer puts the first column right after the table.
-    let fits = offsets.peek() == Some(&table_end)
+    let offsets: Vec<u64> = std::iter::from_fn(|| table.wide_u32().ok()).take(width).collect();
+    // A column follows the table at once. It is the first, unless a WAD compressor has sorted them.
+    let is_tight = offsets.first() == Some(&table_end)
+        || hints.may_be_doom_lump() && offsets.contains(&table_end);
+    let fits = is_tight
         && [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side))
-        && offsets.all(|offset| (table_end..hints.size).contains(&offset));
+        && offsets.iter().all(|offset| (table_end..hints.size).contains(offset));
     let reason = "its table of columns fits the file";
     let claim =
         if hints.may_be_doom_lump() || width >= 8 { Match::likely } else { Match::possible };

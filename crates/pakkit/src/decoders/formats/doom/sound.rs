@@ -1,9 +1,11 @@
 //! Sound effects: u16 3, u16 rate, u32 length, then unsigned 8-bit samples.
 
-use crate::base::{Error, Fields, Match, Result};
+use crate::base::{Fields, Match, Result};
 use crate::decoders::{AssetKind, Content, Context, Expected, Format, Hints, Shape, Sound};
 
 const SIGNATURE: &[u8] = &[3, 0];
+/// What GZDoom plays a sound at whose header gives no rate.
+const USUAL_RATE: u16 = 11025;
 const HEADER_LEN: u64 = 8;
 /// Bytes at each end that the length counts but the engine does not play.
 const PADDING: usize = 16;
@@ -44,9 +46,7 @@ fn header(cursor: &mut Fields) -> Result<(u16, usize)> {
 fn decode(bytes: &[u8], _: &mut Context) -> Result<Content> {
     let mut cursor = Fields::of_file(bytes);
     let (rate, len) = header(&mut cursor)?;
-    if rate == 0 {
-        return Err(Error::damaged("the sample rate is 0"));
-    }
+    let rate = if rate == 0 { USUAL_RATE } else { rate };
     let padded = cursor.part("the samples").bytes(len)?;
     let samples = padded.get(PADDING..len.saturating_sub(PADDING)).unwrap_or_default();
     Ok(Content::Sound(Sound { rate, samples: samples.into() }))

@@ -2,7 +2,8 @@
 //!
 //! The lump is a u32 count and as many u32 offsets. A texture is name\[8\], 4 spare bytes, u16 width,
 //! u16 height, 4 spare bytes and a u16 count of patches. Each of those is i16 x, i16 y, u16 position
-//! in `PNAMES` and 4 spare bytes. `PNAMES` is a u32 count and as many name\[8\].
+//! in `PNAMES` and 4 spare bytes. Strife leaves out the last 4 spare bytes of both. `PNAMES` is a u32
+//! count and as many name\[8\].
 
 use std::collections::HashMap;
 
@@ -14,7 +15,7 @@ use crate::decoders::{
     within,
 };
 
-const PLACEMENT_LEN: usize = 10;
+const PLACEMENT_LEN: usize = 6;
 
 pub(crate) static FORMAT: Format = Format {
     id: "doom-textures",
@@ -38,10 +39,73 @@ fn probe(head: &[u8], hints: &Hints) -> Option<Match> {
         .then(|| Match::likely("it has the name of a texture list, and its table fits the file"))?
 }
 
+/// A list of textures, as it is stored.
+pub(crate) struct Table<'a> {
+    offsets: Fields<'a>,
+    count: usize,
+    /// How many bytes the game has that Strife lacks, in each of the two places.
+    pub spare: usize,
+}
+
+/// One texture of a [`Table`].
+pub(crate) struct Record<'a> {
+    pub name: &'a [u8],
+    pub bytes: &'a [u8],
+    size: (usize, usize),
+    placements: std::slice::ChunksExact<'a, u8>,
+}
+
+impl<'a> Table<'a> {
+    pub fn read(bytes: &'a [u8]) -> Result<Self> {
+        let mut offsets = Fields::of_file(bytes);
+        let count = offsets.size32()?;
+        offsets.part("the table of textures").require(count, 4)?;
+        let with = |spare| Self { offsets: offsets.clone(), count, spare };
+        // Nothing marks Strife's layout, but the first texture ends where the second begins.
+        let first_ends_well = |table: &Self| {
+            let mut offsets = table.offsets.clone();
+            let (start, next) = (offsets.size32().ok()?, offsets.size32().ok()?);
+            let end = start.checked_add(table.record(start).ok()?.bytes.len())?;
+            (end == if count > 1 { next } else { bytes.len() }).then_some(())
+        };
+        let has_patches = |table: &Self| {
+            table.records().next().is_some_and(|first| first.is_ok_and(|first| first.placements.len() > 0))
+        };
+        let is_strife = first_ends_well(&with(4)).is_none()
+            && first_ends_well(&with(0)).is_some()
+            && has_patches(&with(0));
+        Ok(with(if is_strife { 0 } else { 4 }))
+    }
+
+    pub fn records(&self) -> impl Iterator<Item = Result<Record<'a>>> {
+        let mut offsets = self.offsets.clone();
+        (0..self.count).map(move |_| self.record(offsets.size32()?))
+    }
+
+    fn record(&self, offset: usize) -> Result<Record<'a>> {
+        let mut texture = self.offsets.at(offset, "a texture");
+        let all = texture.rest();
+        let name = texture.raw_name(8)?;
+        let size = (texture.after(4)?.size16()?, texture.size16()?);
+        let (count, len) = (texture.after(self.spare)?.size16()?, PLACEMENT_LEN + self.spare);
+        let placements = texture.bytes(count * len)?.chunks_exact(len);
+        Ok(Record { name, bytes: &all[..texture.position() - offset], size, placements })
+    }
+}
+
+impl Record<'_> {
+    /// Each patch's top left corner, and its position in `PNAMES`.
+    pub fn placements(&self) -> impl Iterator<Item = ((i32, i32), usize)> {
+        self.placements.clone().map(|bytes| {
+            let [x, y, number] = [0, 2, 4].map(|at| [bytes[at], bytes[at + 1]]);
+            let corner = (i16::from_le_bytes(x).into(), i16::from_le_bytes(y).into());
+            (corner, u16::from_le_bytes(number).into())
+        })
+    }
+}
+
 fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
-    let mut table = Fields::of_file(bytes);
-    let count = table.size32()?;
-    table.part("the table of textures").require(count, 4)?;
+    let table = Table::read(bytes)?;
     let palette = context.palette(Family::Doom);
     let mut patches = Patches {
         names: context.companions.file(Companion::Lump(b"PNAMES")),
@@ -49,19 +113,12 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
         budget: Budget::default(),
     };
     let mut frames = Vec::new();
-    for _ in 0..count {
-        let offset = table.size32()?;
-        let mut texture = table.at(offset, "a texture");
-        let name = texture.raw_name(8)?;
-        let (width, height) = (texture.after(4)?.size16()?, texture.size16()?);
-        let placements = texture.after(4)?.size16()?;
-        texture.require(placements, PLACEMENT_LEN)?;
+    for texture in table.records() {
+        let texture = texture?;
+        let (width, height) = texture.size;
         context.budget.frame(width, height)?;
         let (mut stencil, mut problem) = (Stencil::new(width, height), None);
-        for _ in 0..placements {
-            let (corner, number) =
-                ((texture.i16()?.into(), texture.i16()?.into()), texture.size16()?);
-            texture.skip(4)?;
+        for (corner, number) in texture.placements() {
             match patches.get(number, context) {
                 Ok(patch) => {
                     context.budget.work(patch.cells.len() + PLACEMENT_LEN)?;
@@ -74,7 +131,7 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
             }
         }
         frames.push(Frame {
-            name: name.into(),
+            name: texture.name.into(),
             problem,
             ..Frame::new(stencil.into_image(&palette))
         });

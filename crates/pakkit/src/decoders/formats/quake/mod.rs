@@ -18,6 +18,12 @@ fn own_palette(cursor: &mut Fields) -> Result<Palette> {
     }
 }
 
+/// The palette after a texture or a picture, whose count the engine does not look at.
+fn closing_palette(cursor: &mut Fields) -> Result<Palette> {
+    own_palette(&mut cursor.clone())
+        .or_else(|error| cursor.after(2)?.bytes(768).map(Palette::from_rgb).map_err(|_| error))
+}
+
 /// Whether `len` bytes are a palette of 256 colours in Half-Life's form, padded or not.
 fn is_palette_len(len: u64) -> bool {
     (770..=776).contains(&len)

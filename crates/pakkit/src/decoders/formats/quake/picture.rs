@@ -2,7 +2,7 @@
 //!
 //! Half-Life's fonts put two more u32 and 256 glyph positions before rows that are 256 wide.
 
-use super::{CLEAR_INDEX, is_palette_len, own_palette};
+use super::{CLEAR_INDEX, closing_palette, is_palette_len};
 use crate::base::{Error, Fields, Match, Result};
 use crate::decoders::limits::{self, MAX_SIDE};
 use crate::decoders::{AssetKind, Content, Context, Expected, Family, Format, Hints, Home, Shape};
@@ -118,6 +118,6 @@ fn with_own_palette(
     context: &mut Context,
 ) -> Result<Content> {
     let palette =
-        own_palette(cursor.clone().part("the pixels").after(limits::area(width, height)?)?)?;
+        closing_palette(cursor.clone().part("the pixels").after(limits::area(width, height)?)?)?;
     Ok(context.plain_image(&mut cursor, (width, height), palette)?.with_clear(CLEAR_INDEX).into())
 }

@@ -1,8 +1,9 @@
 //! Wall textures: a name, u32 width, u32 height, and the u32 offsets of four ever smaller copies.
 //!
 //! The name has 16 bytes, or 32 in Quake 2. Half-Life's palette follows the smallest copy.
+//! Daikatana has a byte 3, name\[32\], 3 spare bytes, nine offsets, and its palette at 120.
 
-use super::{CLEAR_INDEX, is_palette_len, own_palette};
+use super::{CLEAR_INDEX, closing_palette, is_palette_len};
 use crate::base::{Error, Fields, Match, Result};
 use crate::decoders::{
     AssetKind, Content, Context, Expected, Family, Format, Frame, Home, Palette, Shape, limits,
@@ -15,6 +16,7 @@ const PURE_BLUE: [u8; 4] = [0, 0, 255, 255];
 type Layout = (usize, usize);
 const MIPTEX: Layout = (16, 40);
 const WAL: Layout = (32, 100);
+const DAIKATANA_WAL: Layout = (36, 892);
 
 pub(crate) static QUAKE: Format = Format {
     id: "quake-miptex",
@@ -69,6 +71,24 @@ pub(crate) static QUAKE2: Format = Format {
     ..QUAKE
 };
 
+pub(crate) static DAIKATANA: Format = Format {
+    id: "daikatana-wal",
+    title: "Daikatana texture",
+    expected: |_| Expected::No,
+    probe: |head, _| {
+        let header = Header::read(head, DAIKATANA_WAL).ok().filter(|_| head[0] == 3)?;
+        (header.width * header.height > 0 && header.offsets[0] == DAIKATANA_WAL.1)
+            .then(|| Match::likely("it has version 3, and its picture follows its palette"))?
+    },
+    decode: |bytes, context| {
+        let mut header = Header::read(bytes, DAIKATANA_WAL)?;
+        header.name = header.file.at(1, "the header").raw_name(32)?;
+        let palette = Palette::from_rgb(header.file.at(120, "the palette").bytes(768)?);
+        header.image(palette, CLEAR_INDEX, context)
+    },
+    ..QUAKE2
+};
+
 struct Header<'a> {
     name: &'a [u8],
     width: usize,
@@ -117,7 +137,7 @@ fn usual_end(head: &[u8], layout: Layout) -> Option<u64> {
 
 fn decode_goldsrc(bytes: &[u8], context: &mut Context) -> Result<Content> {
     let header = Header::read(bytes, MIPTEX)?;
-    let palette = own_palette(&mut header.file.at(header.end(), ""))?;
+    let palette = closing_palette(&mut header.file.at(header.end(), ""))?;
     let holds_decals = matches!(context.hints.home, Home::Wad3 { holds_decals: true, .. });
     if holds_decals && palette.colours()[255] != PURE_BLUE {
         return header.image(palette.tinted(), None, context);

@@ -117,10 +117,9 @@ impl Board {
         }
     }
 
-    /// For each square, whether a player could get there if boxes were no obstacle.
-    fn reach(&self) -> Vec<bool> {
-        let (mut is_reached, mut pending) =
-            (vec![false; self.area()], Vec::from_iter(self.players()));
+    /// For each square, whether one could get there from `starts` if boxes were no obstacle.
+    fn reach(&self, starts: impl Iterator<Item = usize>) -> Vec<bool> {
+        let (mut is_reached, mut pending) = (vec![false; self.area()], Vec::from_iter(starts));
         while let Some(square) = pending.pop() {
             if !self.is_wall(square) && !std::mem::replace(&mut is_reached[square], true) {
                 pending.extend("lurd".chars().filter_map(|to| self.neighbour(square, to)));
@@ -137,7 +136,9 @@ impl Board {
             _ if is_reached => Ground::Floor,
             _ => Ground::Outside,
         };
-        self.reach().into_iter().enumerate().map(ground).collect()
+        // Without a player, the boxes show where the inside is.
+        let pieces = if self.players().next().is_some() { ['@', '+'] } else { ['$', '*'] };
+        self.reach(self.find(pieces)).into_iter().enumerate().map(ground).collect()
     }
 
     /// A square's place as people count, from 1.
@@ -161,7 +162,7 @@ impl Board {
                 faults.push(format!("the boxes ({boxes}) and goals ({goals}) differ in number"))
             }
         }
-        let is_reached = self.reach();
+        let is_reached = self.reach(self.players());
         let is_exit = |&square: &usize| {
             is_reached[square] && "lurd".chars().any(|to| self.neighbour(square, to).is_none())
         };
@@ -193,4 +194,11 @@ fn usual_row(line: usize, row: &str, oddities: &mut Vec<Oddity>) -> String {
     }));
     usual.truncate(usual.trim_end().len());
     usual
+}
+
+#[test]
+fn a_board_without_a_player_has_a_floor_but_no_player() {
+    let rows = [(1, "#####"), (2, "# $.#"), (3, "#####")];
+    let board = Board::new(&rows, &mut Vec::new(), &mut Budget::default()).unwrap();
+    assert_eq!((board.players().count(), board.ground()[6]), (0, Ground::Floor));
 }
