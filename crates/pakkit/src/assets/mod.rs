@@ -26,6 +26,7 @@ pub(crate) mod describe;
 mod documents;
 mod inspect;
 mod kinds;
+pub(crate) mod surroundings;
 
 use std::fmt;
 use std::io::Read;
@@ -69,6 +70,9 @@ impl Assets {
 
     /// What an entry probably is, going by its name, size and place. Nothing is read.
     pub fn guess(&self, index: usize) -> Option<AssetKind> {
+        if self.is_map_label(index) {
+            return Some(AssetKind::Map);
+        }
         let entry = self.archive.entries().get(index).filter(|entry| entry.kind == Kind::File)?;
         let hints = self.hints(entry);
         Format::guess(&hints).map(|format| format.kind(&hints))
@@ -80,6 +84,9 @@ impl Assets {
     /// [`Asset::problem`].
     pub fn decode(&self, index: usize) -> Result<Option<Asset>> {
         let decode = |format| self.decode_as(index, format, Budget::default());
+        if self.is_map_label(index) {
+            return decode(&crate::decoders::formats::maps::DOOM).map(Some);
+        }
         self.recognise(index)?.map(decode).transpose()
     }
 
@@ -168,7 +175,7 @@ fn is_before_lone_flats_end(pack: &Archive, entry: &Entry) -> bool {
     entry.size == flat::USUAL_LEN && entry.group.is_none() && pack.find("F_END").is_some_and(is_after)
 }
 
-fn read(archive: &Archive, index: usize) -> Result<Vec<u8>> {
+pub(crate) fn read(archive: &Archive, index: usize) -> Result<Vec<u8>> {
     let size = archive.entry(index)?.size;
     if size > MAX_FILE_SIZE {
         let cause = format!("{size} bytes are past the limit of {MAX_FILE_SIZE} for an asset");

@@ -48,7 +48,7 @@ fn directory_of_one(part: u16, offset: u32, contents: &[u8], crc32: u32) -> Vec<
 }
 
 #[test]
-fn case_07_a_single_file_stays_one_file() {
+fn a_single_file_stays_one_file() {
     for (name, version) in [("mod.vpk", 2), ("mod_dir.vpk", 2), ("old.vpk", 1)] {
         let scratch = Scratch::new();
         scratch.write("in/a.txt", "first").write("out/.keep", "");
@@ -62,7 +62,7 @@ fn case_07_a_single_file_stays_one_file() {
 }
 
 #[test]
-fn case_22_names_without_an_extension_read_back() {
+fn names_without_an_extension_read_back() {
     let scratch = Scratch::new();
     ODD_NAMES.iter().for_each(|name| _ = scratch.write(format!("in/{name}"), name));
     scratch.run("create odd.vpk in").ok();
@@ -72,7 +72,7 @@ fn case_22_names_without_an_extension_read_back() {
 
 #[cfg(unix)]
 #[test]
-fn case_27_offsets_above_2_gib_are_read() {
+fn offsets_above_2_gib_are_read() {
     use std::os::unix::fs::FileExt;
     const OFFSET: u32 = 0xF000_0000;
     let scratch = Scratch::new();
@@ -213,4 +213,38 @@ for part, offset, size, md5 in struct.iter_unpack("<III16s", data[28 + tree + em
 assert hashed == sum(p.stat().st_size for p in pathlib.Path().glob("set_0*.vpk")) > 0
 "#;
     scratch.python(script).ok();
+}
+
+#[test]
+fn a_vpk_without_a_header_is_read_and_stays_so() {
+    let (scratch, crc32) = (Scratch::new(), crc32fast::hash(b"old"));
+    scratch.write("pak01_dir.vpk", &directory_of_one(0, 0, b"old", crc32)[12..]);
+    scratch.write("pak01_000.vpk", "old").write("in/a.txt", "old").write("in/b.txt", "new");
+    scratch.run("add pak01_dir.vpk in/b.txt").ok();
+    scratch.run("create one.vpk in --set vpk.version=0").ok();
+    for vpk in ["pak01_dir.vpk", "one.vpk"] {
+        assert!(scratch.read(vpk).starts_with(b"txt\0"));
+        assert_holds(&scratch, vpk, "in");
+    }
+}
+
+#[test]
+fn a_new_name_with_a_capital_letter_earns_a_warning() {
+    let scratch = Scratch::new();
+    scratch.write("in/Sound/Door.wav", "x").write("b.txt", "y");
+    scratch.run("create a.vpk in").ok().says("Sound/Door.wav: Source never finds");
+    assert_eq!(scratch.run("add a.vpk b.txt").ok().stderr, "");
+}
+
+#[test]
+fn an_edit_keeps_the_bytes_after_the_end() {
+    for version in 0..=2 {
+        let scratch = Scratch::new();
+        scratch.write("in/a.txt", "first").write("b.txt", "second");
+        scratch.run(&format!("create a.vpk in --set vpk.version={version}")).ok();
+        scratch.write("a.vpk", [&scratch.read("a.vpk")[..], b"a note"].concat());
+        scratch.run("add a.vpk b.txt").ok();
+        assert!(scratch.read("a.vpk").ends_with(b"a note"), "{version}");
+        scratch.run("verify a.vpk").ok();
+    }
 }

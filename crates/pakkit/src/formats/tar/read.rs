@@ -1,242 +1,177 @@
-//! Walking a tar's headers.
+//! Making entries of a tar's members.
 
-use ::tar::{EntryType, Header, PaxExtensions};
-use foldhash::HashMap;
-
-use super::{BLOCK, DEVICE, GID, GROUP, PAX, TYPE, UID, USER, is_header, usual_mode};
-use crate::archive::{Entry, Index, Kind, LINK, MODE, MTIME, Place, Source, Window};
+use super::pax::Overrides;
+use super::walk::{Item, Member, Walk, damaged, number, too_long};
+use super::{DEVICE, GID, GROUP, LONGEST_EXTENSION, PAX, TYPE, UID, USER, sparse, usual_mode};
+use crate::archive::lookup::Lookup;
+use crate::archive::{
+    Archive, Entry, Index, Kind, LINK, Locator, MODE, MTIME, Piece, Place, Stored, Window,
+};
+use crate::base::name::without_root;
 use crate::base::{Error, ErrorKind, Name, Result};
 
-const LONGEST_EXTENSION: u64 = 1 << 20;
-
-/// What extension entries say about the entry that follows them.
-#[derive(Default)]
-struct Overrides {
-    path: Option<Vec<u8>>,
-    link: Option<Vec<u8>>,
-    user: Option<Vec<u8>>,
-    group: Option<Vec<u8>>,
-    size: Option<i64>,
-    mtime: Option<i64>,
-    uid: Option<i64>,
-    gid: Option<i64>,
-    is_sparse: bool,
-    other_records: Vec<u8>,
-}
-
-struct Walk<'a> {
-    index: &'a mut Index,
-    source: Source,
-    window: Window,
-    overrides: Overrides,
-    /// The latest entry of each name, gathered only once a hard link asks for one.
-    by_name: HashMap<Name, usize>,
-    gathered: usize,
-}
-
-pub(super) fn index(index: &mut Index) -> Result<()> {
+/// `is_whole` says that the file is known not to be cut short, and `file_len` is its length before
+/// it was unwrapped.
+pub(super) fn index(index: &mut Index, is_whole: bool, file_len: u64) -> Result<()> {
+    // Compression lets a small file spell more names than any memory holds.
+    let (mut text_len, most_text) = (0, (128 << 20) + 8 * file_len);
     let source = index.source.clone();
-    let mut walk = Walk {
-        index,
-        source,
-        window: Window::default(),
-        overrides: Overrides::default(),
-        by_name: HashMap::default(),
-        gathered: 0,
-    };
-    let mut at = 0;
+    // The lookup is made only once a hard link asks for it.
+    let (mut walk, mut lookup, mut globals) = (Walk::new(&source, 0), None, Vec::new());
+    index.locator = Some(Box::new(SparseFiles));
     loop {
-        match walk.step(at) {
-            Ok(Some(next)) => at = next,
-            Ok(None) => return Ok(()),
-            Err(error) if at > 0 && error.kind() == ErrorKind::Damaged => {
-                walk.index.report(error.at(at));
-                return Ok(());
+        let at = walk.at;
+        match walk.next() {
+            Ok(Item::Member(member)) => {
+                index.job.check()?;
+                let target = member.is_hard_link().then(|| {
+                    let lookup = lookup.get_or_insert_with(|| Lookup::new(&index.entries));
+                    latest(lookup, &index.entries, &member.link())
+                });
+                let entry = entry(&member, target.flatten().map(|at| &index.entries[at]));
+                let texts = [&LINK, &USER, &GROUP, &PAX].map(|key| entry.attributes.bytes(key));
+                text_len +=
+                    entry.name.len() + texts.iter().flatten().map(|it| it.len()).sum::<usize>();
+                if text_len as u64 > most_text {
+                    return Err(too_long("the names and pax records", text_len as u64, most_text));
+                }
+                let is_listed = entry.kind != Kind::Folder;
+                index.push(entry)?;
+                lookup.iter_mut().filter(|_| is_listed).for_each(|it| it.extend(&index.entries));
             }
-            Err(error) => return Err(error.at(at)),
+            Ok(Item::Global(records)) => {
+                let is_leading = index.entries.is_empty() && index.folders.is_empty();
+                note_globals(records, is_leading, &mut globals);
+            }
+            Ok(Item::End(end)) => {
+                index.end = Some(end);
+                if let len @ 1.. = source.len() - end {
+                    let warning =
+                        format!("{len} bytes follow the tar's end, and belong to no entry");
+                    index.warnings.push(warning);
+                }
+                break;
+            }
+            Err(_) if is_whole && at == source.len() => {
+                index.warnings.push("the tar lacks its end mark".into());
+                break;
+            }
+            Err(error) if walk.at > 0 && error.kind() == ErrorKind::Damaged => {
+                index.report(error.at(walk.at));
+                break;
+            }
+            Err(error) => return Err(error.at(walk.at)),
         }
+    }
+    index.attributes.set_text(&PAX, &globals);
+    Ok(())
+}
+
+/// A save puts all global records first, so of a later header it may keep only those that change
+/// no entry. The others are in the entries' attributes.
+fn note_globals(mut records: Vec<u8>, is_leading: bool, all: &mut Vec<u8>) {
+    if !is_leading {
+        let mut overrides = Overrides::default();
+        overrides.take(&records);
+        records = overrides.other_records;
+    }
+    let records = &records[..records.iter().rposition(|byte| *byte != 0).map_or(0, |at| at + 1)];
+    if (all.len() + records.len()) as u64 <= LONGEST_EXTENSION {
+        all.extend(records);
     }
 }
 
-impl Walk<'_> {
-    /// Takes in the header at `at`, and returns the offset of the next.
-    fn step(&mut self, at: u64) -> Result<Option<u64>> {
-        let damaged = |cause: &str| {
-            Error::damaged(cause).advise("the file is damaged, so copy or download it again")
-        };
-        self.source.require("the next header", at, BLOCK)?;
-        let block = self.window.read(&self.source, at, BLOCK as usize)?;
-        if !is_header(block) {
-            if block.iter().any(|byte| *byte != 0) {
-                return Err(damaged("a header's checksum is wrong"));
-            }
-            let after = self.source.read(
-                "the end mark",
-                at + BLOCK,
-                (self.source.len() - at - BLOCK).min(BLOCK),
-            )?;
-            return if after.iter().all(|byte| *byte == 0) {
-                Ok(None)
-            } else {
-                Err(damaged("a header is all zeros, but more follows"))
-            };
-        }
-        let header = Header::from_byte_slice(block).clone();
-        let mut len =
-            header.entry_size().map_err(|_| damaged("a header's size is not a number"))?;
-        let data = at + BLOCK;
-        match header.entry_type() {
-            EntryType::GNULongName => {
-                self.overrides.path =
-                    Some(Name::from_field(&self.extension(data, len)?).as_bytes().into())
-            }
-            EntryType::GNULongLink => {
-                self.overrides.link =
-                    Some(Name::from_field(&self.extension(data, len)?).as_bytes().into())
-            }
-            EntryType::XHeader => self
-                .overrides
-                .take_pax(&self.extension(data, len)?)
-                .ok_or_else(|| damaged("a pax header is malformed"))?,
-            EntryType::XGlobalHeader => {
-                let records = [
-                    self.index.attributes.bytes(&PAX).unwrap_or_default(),
-                    &self.extension(data, len)?,
-                ]
-                .concat();
-                self.index
-                    .attributes
-                    .set_text(&PAX, &records[..records.len().min(LONGEST_EXTENSION as usize)]);
-            }
-            _ => {
-                let overrides = std::mem::take(&mut self.overrides);
-                len = overrides.size.map_or(len, i64::unsigned_abs);
-                let entry = self.entry(&header, overrides, data, len);
-                self.index.push(entry)?;
-                // Links, devices and folders have no data, whatever size they state.
-                len = if (b'1'..=b'6').contains(&header.entry_type().as_byte()) { 0 } else { len };
-            }
-        }
-        Ok(Some(data.saturating_add(len.div_ceil(BLOCK).saturating_mul(BLOCK))))
-    }
+/// The position of the last entry that `name` means on disk.
+pub(super) fn latest(lookup: &Lookup, entries: &[Entry], name: &Name) -> Option<usize> {
+    let name = without_root(name.as_bytes());
+    lookup.alike(entries, name).find(|at| without_root(entries[*at].name.as_bytes()) == name)
+}
 
-    fn extension(&self, offset: u64, len: u64) -> Result<Vec<u8>> {
-        if len > LONGEST_EXTENSION {
-            return Err(Error::damaged(format!("an extended header claims {len} bytes")));
+fn entry(member: &Member, link_target: Option<&Entry>) -> Entry {
+    let (name, len) = (member.name(), member.len);
+    let mut entry = match (member.kind(), &member.overrides.sparse) {
+        // D is a folder of an incremental backup, with a list of what it held.
+        (b'5' | b'D', _) => Entry::bare(name, Kind::Folder),
+        // A hard link is listed as a file.
+        _ if member.is_hard_link() => match link_target.filter(|it| it.kind == Kind::File) {
+            Some(target) => Entry::new(name, target.size, target.place.clone()),
+            None => special(name, member),
+        },
+        // V is the label of a volume.
+        (b'2'..=b'6' | b'V', _) => special(name, member),
+        (b'M', _) => {
+            let error = Error::unsupported("this is the rest of a file from an earlier volume");
+            Entry::new(name, len, Place::Broken(error.advise("unpack all volumes with GNU tar")))
         }
-        self.source.read("an extended header", offset, len)
-    }
-
-    fn entry(&mut self, header: &Header, mut overrides: Overrides, data: u64, len: u64) -> Entry {
-        let name = Name::from(overrides.path.take().unwrap_or_else(|| header.path_bytes().into()));
-        let link = overrides
-            .link
-            .take()
-            .or_else(|| header.link_name_bytes().map(Vec::from))
-            .unwrap_or_default();
-        let entry_type = header.entry_type();
-        let broken = |name, error: Error| Entry::new(name, len, Place::Broken(error));
-        let mut entry = match entry_type {
-            _ if overrides.is_sparse || entry_type.is_gnu_sparse() => broken(
-                name,
-                Error::unsupported("this is a sparse file").advise("unpack it with GNU tar"),
-            ),
-            EntryType::Directory => Entry::bare(name, Kind::Folder),
-            // Before ustar, a closing slash was all that marked a folder.
-            EntryType::Regular if len == 0 && name.as_bytes().ends_with(b"/") => {
-                Entry::bare(name, Kind::Folder)
-            }
-            // A hard link is a second name for the same bytes, and is listed as a file.
-            EntryType::Link => match self.latest(&link[..].into()) {
-                Some(target) => Entry { name, attributes: Default::default(), ..target.clone() },
-                None => Entry::bare(name, Kind::Special),
-            },
-            EntryType::Symlink | EntryType::Char | EntryType::Block | EntryType::Fifo => {
-                Entry::bare(name, Kind::Special)
-            }
-            _ => Entry::plain(name, data, len),
-        };
-        if entry.kind == Kind::Special {
-            entry.attributes.set_text(&LINK, &link);
-            if entry_type != EntryType::Symlink {
-                entry.attributes.set_integer(&TYPE, entry_type.as_byte());
-            }
-            if let (Ok(Some(major @ ..0x8000_0000)), Ok(Some(minor))) =
-                (header.device_major(), header.device_minor())
-                && (major, minor) != (0, 0)
-            {
-                entry.attributes.set_integer(&DEVICE, i64::from(major) << 32 | i64::from(minor));
-            }
+        (_, Some(sparse)) => {
+            Entry::new(name, sparse.size, Place::Located { key: member.span.start, len })
         }
-        overrides.set_attributes(header, &mut entry);
-        entry
-    }
+        // Before ustar, a closing slash was all that marked a folder.
+        (0 | b'0', _) if len == 0 && name.as_bytes().ends_with(b"/") => {
+            Entry::bare(name, Kind::Folder)
+        }
+        _ => Entry::plain(name, member.data, len),
+    };
+    set_attributes(member, &mut entry);
+    entry
+}
 
-    fn latest(&mut self, name: &Name) -> Option<&Entry> {
-        let entries = &self.index.entries;
-        self.by_name.extend(
-            entries
-                .iter()
-                .enumerate()
-                .skip(self.gathered)
-                .map(|(at, entry)| (entry.name.clone(), at)),
-        );
-        self.gathered = entries.len();
-        self.by_name.get(name).map(|&at| &entries[at]).filter(|entry| entry.kind == Kind::File)
+fn special(name: Name, member: &Member) -> Entry {
+    let mut entry = Entry::bare(name, Kind::Special);
+    entry.attributes.set_text(&LINK, member.link().as_bytes());
+    if member.kind() != b'2' {
+        entry.attributes.set_integer(&TYPE, member.kind());
+    }
+    if let (Ok(Some(major @ ..0x8000_0000)), Ok(Some(minor))) =
+        (member.header.device_major(), member.header.device_minor())
+        && (major, minor) != (0, 0)
+    {
+        entry.attributes.set_integer(&DEVICE, i64::from(major) << 32 | i64::from(minor));
+    }
+    entry
+}
+
+fn set_attributes(Member { header, overrides, .. }: &Member, entry: &mut Entry) {
+    let (attributes, old) = (&mut entry.attributes, header.as_old());
+    let id = |field: &[u8]| number(field).filter(|id| *id > 0);
+    for (attribute, value) in [
+        (&MTIME, overrides.mtime.or(number(&old.mtime))),
+        (&UID, overrides.uid.or(id(&old.uid))),
+        (&GID, overrides.gid.or(id(&old.gid))),
+    ] {
+        value
+            .filter(|it| *it != 0)
+            .into_iter()
+            .for_each(|it| attributes.set_integer(attribute, it));
+    }
+    let mode = number(&old.mode).map(|mode| mode & 0o7777);
+    if let Some(mode) = mode.filter(|mode| *mode != i64::from(usual_mode(entry.kind))) {
+        attributes.set_integer(&MODE, mode);
+    }
+    for (attribute, text) in [
+        (&USER, overrides.user.as_deref().or(header.username_bytes())),
+        (&GROUP, overrides.group.as_deref().or(header.groupname_bytes())),
+        (&PAX, Some(&overrides.other_records[..])),
+    ] {
+        attributes.set_text(attribute, text.unwrap_or_default());
     }
 }
 
-impl Overrides {
-    fn take_pax(&mut self, records: &[u8]) -> Option<()> {
-        for record in PaxExtensions::new(records) {
-            let record = record.ok()?;
-            let value = record.value_bytes();
-            // Times may have a fraction, which is not kept.
-            let number = || record.value().ok()?.split('.').next()?.parse::<i64>().ok();
-            match record.key_bytes() {
-                b"path" => self.path = Some(value.into()),
-                b"linkpath" => self.link = Some(value.into()),
-                b"uname" => self.user = Some(value.into()),
-                b"gname" => self.group = Some(value.into()),
-                b"size" => self.size = Some(number().filter(|size| *size >= 0)?),
-                b"mtime" => self.mtime = number(),
-                b"uid" => self.uid = number().filter(|id| *id >= 0),
-                b"gid" => self.gid = number().filter(|id| *id >= 0),
-                b"hdrcharset" => {}
-                key if key.starts_with(b"GNU.sparse.") => self.is_sparse = true,
-                key => super::write::put_pax_record(&mut self.other_records, key, value),
-            }
-        }
-        (self.other_records.len() as u64 <= LONGEST_EXTENSION).then_some(())
-    }
+/// Reads a sparse file's headers again when it is needed, so that no map stays in memory.
+struct SparseFiles;
 
-    fn set_attributes(&self, header: &Header, entry: &mut Entry) {
-        let in_header = |number: std::io::Result<u64>| i64::try_from(number.ok()?).ok();
-        let numbers = [
-            (&MTIME, self.mtime, header.mtime()),
-            (&UID, self.uid, header.uid()),
-            (&GID, self.gid, header.gid()),
-        ];
-        for (attribute, stated, fallback) in numbers {
-            if let Some(number) = stated.or(in_header(fallback)).filter(|number| *number != 0) {
-                entry.attributes.set_integer(attribute, number);
-            }
+impl Locator for SparseFiles {
+    fn locate<'a>(
+        &'a self,
+        archive: &'a Archive,
+        _: &Entry,
+        key: u64,
+        _: &mut Window,
+    ) -> Result<Stored<'a>> {
+        let source = &archive.index().source;
+        match Walk::new(source, key).next()? {
+            Item::Member(member) => Ok(Piece::whole(sparse::expand(source, *member)?).into()),
+            _ => Err(damaged("the entry's header is missing").at(key)),
         }
-        if let Some(mode) = header
-            .mode()
-            .ok()
-            .map(|mode| mode & 0o7777)
-            .filter(|mode| *mode != usual_mode(entry.kind))
-        {
-            entry.attributes.set_integer(&MODE, mode);
-        }
-        entry
-            .attributes
-            .set_text(&USER, self.user.as_deref().or(header.username_bytes()).unwrap_or_default());
-        entry.attributes.set_text(
-            &GROUP,
-            self.group.as_deref().or(header.groupname_bytes()).unwrap_or_default(),
-        );
-        entry.attributes.set_text(&PAX, &self.other_records);
     }
 }

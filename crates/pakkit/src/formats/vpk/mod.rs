@@ -1,4 +1,4 @@
-//! Valve's VPK, versions 1 and 2: one file, or a directory file with numbered parts beside it.
+//! Valve's VPK, versions 0 to 2: one file, or a directory file with numbered parts beside it.
 //!
 //! ```text
 //! header      u32 0x55AA1234, u32 version, u32 tree length
@@ -7,6 +7,8 @@
 //! data        contents that are in no part
 //! version 2   chunk hashes, file hashes, signature; see `hashes`
 //! ```
+//!
+//! Version 0, of the first Left 4 Dead, has no header.
 //!
 //! An entry is its preload bytes, which lie in the tree, and then a run of the data or of a part.
 
@@ -26,7 +28,7 @@ use set::NumberedPart;
 pub(super) const FORMATS: &[&dyn Handler] = &[&Vpk];
 
 static VERSION: Attribute =
-    Attribute::integer("vpk.version", 1, 2).role(Role::Incidental).usually("2");
+    Attribute::integer("vpk.version", 0, 2).role(Role::Incidental).usually("2");
 /// The size that parts are filled to. Zero asks for one file.
 static PART_SIZE: Attribute =
     Attribute::integer("vpk.part_size", 0, u32::MAX as i64).role(Role::Incidental).usually("0");
@@ -61,6 +63,10 @@ impl Handler for Vpk {
                 let fits = Header::read(probe.source).is_ok_and(|it| it.tree.end <= probe.len());
                 Match::by_signature("VPK's signature", fits)
             }
+            _ if tree::begins(&probe.head) => Match::likely("it begins with the tree of a VPK"),
+            _ if probe.head == [0] && probe.has_extension("vpk") => {
+                Match::possible("it holds one zero, as an empty VPK without a header does")
+            }
             _ => part.and_then(|part| Match::possible(format!("{part}; {}", part.advice()))),
         }
     }
@@ -69,7 +75,7 @@ impl Handler for Vpk {
         let header = Header::read(source);
         let has_magic = source.read("the header", 0, 4).is_ok_and(|magic| magic == header::MAGIC);
         match NumberedPart::named(index.file_name(), &index.parts.neighbourhood) {
-            Some(part) if part.is_listed || !has_magic => {
+            Some(part) if part.is_listed || (!has_magic && header.is_err()) => {
                 Err(Error::refused(part.to_string()).advise(part.advice()))
             }
             _ => read::index(source, &header?, index),
