@@ -1,6 +1,7 @@
 """Runs one job with a Python peer: peers.py JOB PACK [FOLDER]."""
 
 import sys
+from itertools import cycle, islice
 from pathlib import Path
 
 
@@ -30,9 +31,35 @@ def run_vpk(job: str, pack: str, folder: str) -> bool:
     return True
 
 
+def run_pillow(job: str, source: str, folder: str) -> bool:
+    from PIL import Image, ImageChops, ImageStat
+
+    if job == "prepare":
+        Path(folder).mkdir()
+        found = sorted(path for path in Path(source).rglob("*") if path.suffix in (".jpg", ".tga"))
+        pictures = (Image.open(path).convert("RGB").resize((256, 256)) for path in cycle(found))
+        colourful = (picture for picture in pictures if picture.getcolors(256) is None)
+        for number, picture in enumerate(islice(colourful, 1000)):
+            picture.save(Path(folder, f"t{number}.png"))
+        return True
+    ours = theirs = 0.0
+    for path in Path(source).iterdir():
+        picture = Image.open(path)
+        reduced = picture.quantize()
+        if job == "compare":
+            own, other = (
+                sum(ImageStat.Stat(ImageChops.difference(picture, one.convert("RGB"))).sum2)
+                for one in (Image.open(Path(folder, path.name)), reduced)
+            )
+            ours, theirs = ours + own, theirs + other
+    if job == "compare":
+        print(f"Our squared error is {ours / theirs:.2f} of Pillow's")
+    return ours <= theirs
+
+
 def main(task: str, pack: str, folder: str = "") -> int:
     peer, job = task.split("-")
-    return 0 if {"sourcepp": run_sourcepp, "vpk": run_vpk}[peer](job, pack, folder) else 1
+    return 0 if {"sourcepp": run_sourcepp, "vpk": run_vpk, "pillow": run_pillow}[peer](job, pack, folder) else 1
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 mod bench;
 mod chart;
 mod game_packs;
+mod importing;
 mod packs;
 mod rebuilding;
 mod runtime;
@@ -31,6 +32,7 @@ const GROUPS: &[Group] = &[
     ("runtime", runtime::run),
     ("conflicts", tools::conflicts),
     ("export", tools::export),
+    ("import", importing::run_all),
     ("page", tools::page),
     ("scaling", scaling::run),
 ];

@@ -8,7 +8,7 @@ use pakkit::{Draft, Format, Job, Source};
 
 use crate::bench::{Bench, Trial, pakkit, remove, repository};
 
-const FREEDOOM: &str = "/usr/share/games/doom/freedoom2.wad";
+pub const FREEDOOM: &str = "/usr/share/games/doom/freedoom2.wad";
 
 /// Writes a pack whose entries have these numbers in their names.
 fn write_pack(bench: &Bench, name: &str, numbers: impl Iterator<Item = usize>) -> Result<()> {

@@ -1,6 +1,9 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use pakkit::assets::Assets;
+
+use super::assets::ColourFlags;
 use super::documents;
 use super::source::{SourceFlags, select};
 use crate::context::Context;
@@ -17,6 +20,7 @@ Examples:
   pakkit convert pak0.pak pak0.pk3
   pakkit convert quake flat.pak --engine quake --mod mymod
   pakkit convert pak0.pak sounds.zip '*.wav'
+  pakkit convert quake.wad halflife.wad --format wad3 --palette id1/pak0.pak
   pakkit convert levels.slc levels.sok
   pakkit convert 0ba.ba progress.json
   pakkit convert progress.json 0ba.ba --force"
@@ -33,6 +37,8 @@ pub struct Convert {
     flags: NewFileFlags,
     #[command(flatten)]
     source_flags: SourceFlags,
+    #[command(flatten)]
+    colours: ColourFlags,
 }
 
 impl Convert {
@@ -59,7 +65,9 @@ impl Convert {
         let (indexes, Status::Done) = select(&source, &self.patterns)? else {
             return Ok(Status::Negative);
         };
-        let draft = self.flags.draft_copy(source, Some(&indexes), &self.output)?;
+        let assets = self.colours.lend_palette(context, Assets::new(&source))?;
+        let mut draft = self.flags.draft_copy(source, Some(&indexes), &self.output)?;
+        assets.convert_textures(&mut draft, &self.colours.options(), &context.job())?;
         self.flags.save(context, draft.plan(), &self.output)
     }
 }

@@ -43,8 +43,8 @@ impl Identify {
                 Err(error) => errors.push(error),
             }
         }
-        let status =
-            output::errors(errors).max(Status::negative_if(rows.iter().any(|row| row.identity.format.is_none())));
+        let status = output::errors(errors)
+            .max(Status::negative_if(rows.iter().any(|row| row.identity.format.is_none())));
         if context.json {
             context.print_json(&rows)?;
             return Ok(status);
@@ -81,7 +81,8 @@ impl Identify {
         };
         match opener.open(file).and_then(|archive| archive.identify_all(&context.job())) {
             Ok(inner) => rows.extend(inner.into_iter().map(|found| {
-                found.map(|(address, identity)| Row { path: format!("{prefix}{address}"), identity })
+                found
+                    .map(|(address, identity)| Row { path: format!("{prefix}{address}"), identity })
             })),
             Err(error) => rows.push(Err(error)),
         }

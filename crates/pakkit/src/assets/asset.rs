@@ -108,10 +108,7 @@ impl Asset {
     pub fn frame_png(&self, number: usize) -> Result<Vec<u8>> {
         let frame = self.frames().get(number).filter(|frame| !frame.is_empty());
         let frame = frame.ok_or_else(|| self.no_pixels(number))?;
-        frame
-            .image()
-            .and_then(|image| image.to_png_with_origin(frame.origin))
-            .map_err(|error| blame(error, &self.label))
+        frame.to_png(self.kind).map_err(|error| blame(error, &self.label))
     }
 
     fn no_pixels(&self, number: usize) -> Error {

@@ -8,10 +8,11 @@ use foldhash::HashMap;
 
 use super::surroundings::shaders_in;
 use super::{Assets, blame, read};
-use crate::archive::{Archive, Entry, Format, Origin};
+use crate::archive::{Archive, Entry, Format, Kind, Origin};
 use crate::base::parallel::lock;
 use crate::base::{Error, ErrorKind, Name, Remedy, Result};
 use crate::decoders::formats::maps::shaders::Shaders;
+use crate::decoders::formats::swatches;
 use crate::decoders::{Companion, Companions, Family, MAX_FILE_SIZE, Palette};
 use crate::open::Opener;
 
@@ -23,6 +24,8 @@ pub(super) struct Places {
     places: Vec<Place>,
     /// A palette that was given as a file of its own. It serves any game.
     last_resort: Option<(Palette, PaletteSource)>,
+    /// The games that it is from, if its form tells.
+    last_resort_family: Option<Family>,
     has_given: bool,
     lenders: Vec<Lender>,
     /// The lenders, which are opened only once an asset lacks something.
@@ -101,14 +104,24 @@ impl Places {
 
     fn of(places: Vec<Place>) -> Self {
         let (lenders, borrowed, shaders) = Default::default();
-        Self { places, last_resort: None, has_given: false, lenders, borrowed, shaders }
+        Self {
+            places,
+            last_resort: None,
+            last_resort_family: None,
+            has_given: false,
+            lenders,
+            borrowed,
+            shaders,
+        }
     }
 
     /// Adds a palette file, or a pack or folder.
     fn add(&mut self, opener: &Opener, address: &Path) -> Result<()> {
         let given = Assets::open(opener, address)?;
         if let Some(index) = given.named {
-            let label = given.label(&given.archive.entries()[index]);
+            let entry = &given.archive.entries()[index];
+            self.last_resort_family = swatches::family_of(&given.head(entry)?, &given.hints(entry));
+            let label = given.label(entry);
             self.last_resort =
                 Some((palette_in(&given, index)?, PaletteSource { label, overrules_given: false }));
         } else {
@@ -211,6 +224,53 @@ impl Assets {
     }
 }
 
+/// The names that a family's palette goes by, and in words what it is and where it comes from.
+fn palette_files(family: Family) -> (&'static [&'static str], &'static str, &'static str) {
+    match family {
+        Family::Doom => (
+            &["PLAYPAL", "PLAYPAL.lmp", "PLAYPAL.pal"],
+            "Doom's palette, PLAYPAL",
+            "the game's IWAD",
+        ),
+        Family::Quake => (
+            &["gfx/palette.lmp", "palette.lmp", "PALETTE"],
+            "Quake's palette, gfx/palette.lmp",
+            "the game's pak0.pak",
+        ),
+        Family::Quake2 => (
+            &["pics/colormap.pcx", "colormap.pcx"],
+            "Quake 2's palette, pics/colormap.pcx",
+            "the game's pak0.pak",
+        ),
+    }
+}
+
+/// Searches for assets that are yet to be added, as for one in the top folder.
+impl Assets {
+    pub(crate) fn find_palette(&self, family: Family) -> Result<(Palette, PaletteSource)> {
+        Finder::new(self, &Entry::bare("", Kind::File)).find_palette(family)
+    }
+
+    /// The games that the nearest palette is from.
+    pub(crate) fn palette_family(&self) -> Option<Family> {
+        let family_in = |place: &Place| {
+            let is_there =
+                |family: &Family| place.find(&Name::default(), palette_files(*family).0).is_some();
+            [Family::Doom, Family::Quake, Family::Quake2].into_iter().find(is_there)
+        };
+        let mut nearest_first = self.places.with_borrowed();
+        nearest_first.find_map(|places| {
+            places.places.iter().find_map(family_in).or(places.last_resort_family)
+        })
+    }
+
+    /// The nearest entry that has one of these names, and the archive that holds it.
+    pub(crate) fn find_nearest(&self, names: &[impl AsRef<[u8]>]) -> Option<(&Archive, usize)> {
+        let mut places = self.places.with_borrowed().flat_map(|places| &places.places);
+        places.find_map(|place| Some((&place.archive, place.find(&Name::default(), names)?)))
+    }
+}
+
 /// Searches on behalf of one asset.
 pub(super) struct Finder<'a> {
     assets: &'a Assets,
@@ -239,23 +299,7 @@ impl<'a> Finder<'a> {
     }
 
     fn find_palette(&self, family: Family) -> Result<(Palette, PaletteSource)> {
-        let (names, needs, advice): (&[&str], _, _) = match family {
-            Family::Doom => (
-                &["PLAYPAL", "PLAYPAL.lmp", "PLAYPAL.pal"],
-                "Doom's palette, PLAYPAL",
-                "the game's IWAD",
-            ),
-            Family::Quake => (
-                &["gfx/palette.lmp", "palette.lmp", "PALETTE"],
-                "Quake's palette, gfx/palette.lmp",
-                "the game's pak0.pak",
-            ),
-            Family::Quake2 => (
-                &["pics/colormap.pcx", "colormap.pcx"],
-                "Quake 2's palette, pics/colormap.pcx",
-                "the game's pak0.pak",
-            ),
-        };
+        let (names, needs, advice) = palette_files(family);
         for places in self.assets.places.with_borrowed() {
             if let Some((place, index)) = self.search(places, |place| place.find(self.asset, names))
             {

@@ -1,5 +1,6 @@
 //! What `show` says of an asset, as JSON and as text. Fields are only ever added.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Serialize, Serializer};
@@ -37,6 +38,8 @@ struct Description<'a> {
 pub(crate) struct Layout<'a> {
     frames: Vec<FrameRecord>,
     cycles: &'a [Vec<usize>],
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    settings: &'a BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub animations: Vec<ClipRecord>,
 }
@@ -74,6 +77,7 @@ impl<'a> Layout<'a> {
         Self {
             frames: pictures.frames.iter().map(FrameRecord::of).collect(),
             cycles: &pictures.cycles,
+            settings: &pictures.settings,
             animations: Vec::new(),
         }
     }

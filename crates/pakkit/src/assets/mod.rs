@@ -1,7 +1,8 @@
 //! Pictures and sounds: describing them, and turning them into files that any program opens.
 //!
 //! [`Assets`] decodes the entries of an archive, finding palettes and other needed files on the
-//! way. Each gives an [`Asset`]. An [`Export`] writes many of them to a folder.
+//! way. Each gives an [`Asset`]. An [`Export`] writes many of them to a folder, and an [`Import`]
+//! goes the other way.
 //!
 //! ```
 //! use pakkit::assets::{AssetKind, Assets};
@@ -36,12 +37,13 @@ use companions::{Finder, Places};
 pub use inspect::{Category, Inspection, decode_text, media_type};
 pub use kinds::AssetFormat;
 
-use crate::archive::{Archive, Entry, Kind, Value};
-use crate::base::{Confidence, Error, ErrorKind, Remedy, Result};
+use crate::archive::{Archive, Entry, Kind, Origin, Value};
+use crate::base::{Confidence, Error, ErrorKind, Limits, Remedy, Result};
 pub use crate::decoders::AssetKind;
 use crate::decoders::formats::doom::flat;
 use crate::decoders::{Budget, Format, HEAD_LEN, Hints, Home, MAX_FILE_SIZE};
 pub use crate::jobs::export::{Export, Exported, Style};
+pub use crate::jobs::import::{Import, ImportOptions, Imported, Target};
 
 /// The assets in an archive, a folder or a game.
 ///
@@ -61,6 +63,13 @@ impl Assets {
     /// The assets in `archive`. Nothing is read yet.
     pub fn new(archive: &Archive) -> Self {
         Self { archive: archive.clone(), named: None, loose: None, places: Places::around(archive) }
+    }
+
+    /// No assets, for an archive that is yet to be made at `path`.
+    pub fn none(path: impl AsRef<std::path::Path>) -> Self {
+        let index =
+            Archive::gather(path.as_ref().display().to_string(), Limits::default(), Vec::new());
+        Self::new(&Archive::new(index, None, Origin::None))
     }
 
     /// What the positions in this type's methods refer to.
@@ -102,19 +111,25 @@ impl Assets {
         Ok(Format::choose(&head, &self.hints(entry), least))
     }
 
-    fn head(&self, entry: &Entry) -> Result<Vec<u8>> {
+    pub(crate) fn head(&self, entry: &Entry) -> Result<Vec<u8>> {
         let mut head = Vec::with_capacity(HEAD_LEN);
         self.archive.open_reader(entry)?.take(HEAD_LEN as u64).read_to_end(&mut head)?;
         Ok(head)
     }
 
-    pub(crate) fn decode_as(&self, index: usize, format: &'static Format, budget: Budget) -> Result<Asset> {
+    pub(crate) fn decode_as(
+        &self,
+        index: usize,
+        format: &'static Format,
+        budget: Budget,
+    ) -> Result<Asset> {
         let entry = self.archive.entry(index)?;
         let (hints, label) = (self.hints(entry), self.label(entry));
         let bytes = read(&self.archive, index).map_err(|error| error.in_file(&label))?;
         let finder = Finder::new(self, entry);
-        let content =
-            format.decode_within(budget, &bytes, hints, &finder).map_err(|error| blame(error, &label))?;
+        let content = format
+            .decode_within(budget, &bytes, hints, &finder)
+            .map_err(|error| blame(error, &label))?;
         let (stem, extension) = hints.stem_and_extension();
         Ok(Asset {
             format,
@@ -157,13 +172,16 @@ fn home<'a>(archive: &'a Archive, entry: &'a Entry) -> Home<'a> {
         }
         "wad2" => Home::Wad2 { lump_type: lump_type("wad2.type") },
         "wad3" => {
-            let end = pack.label().as_bytes().last_chunk::<10>();
-            let holds_decals = end.is_some_and(|end| end.eq_ignore_ascii_case(b"decals.wad"));
-            Home::Wad3 { lump_type: lump_type("wad3.type"), holds_decals }
+            Home::Wad3 { lump_type: lump_type("wad3.type"), holds_decals: holds_decals(pack) }
         }
         "trd" | "scl" | "hobeta" => Home::TrDos,
         _ => Home::Files,
     }
+}
+
+pub(crate) fn holds_decals(pack: &Archive) -> bool {
+    let end = pack.label().as_bytes().last_chunk::<10>();
+    end.is_some_and(|end| end.eq_ignore_ascii_case(b"decals.wad"))
 }
 
 /// The original engine takes all from the IWAD's `F_START` to the last `F_END` for flats.
@@ -172,7 +190,9 @@ fn is_before_lone_flats_end(pack: &Archive, entry: &Entry) -> bool {
         let is_before = pack.entries().element_offset(entry).is_some_and(|at| at < end);
         is_before && pack.entries()[end].group.is_none()
     };
-    entry.size == flat::USUAL_LEN && entry.group.is_none() && pack.find("F_END").is_some_and(is_after)
+    entry.size == flat::USUAL_LEN
+        && entry.group.is_none()
+        && pack.find("F_END").is_some_and(is_after)
 }
 
 pub(crate) fn read(archive: &Archive, index: usize) -> Result<Vec<u8>> {

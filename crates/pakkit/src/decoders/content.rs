@@ -1,10 +1,11 @@
 //! What decoding gives.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::structured::Structured;
 use crate::base::{Error, Result};
-use crate::decoders::Image;
+use crate::decoders::{AssetKind, Image};
 
 /// A decoded asset.
 #[derive(Clone)]
@@ -26,6 +27,8 @@ pub(crate) struct Pictures {
     pub frames: Vec<Frame>,
     /// Positions in `frames`. Empty if the format stores no order.
     pub cycles: Vec<Vec<usize>>,
+    /// How the engine shows the frames, as keys and values, where that is not the usual way.
+    pub settings: BTreeMap<String, String>,
 }
 
 /// An image, and how it is placed and timed.
@@ -57,6 +60,13 @@ impl Frame {
         self.image.is_empty()
     }
 
+    /// The frame as a PNG file. The corner is stated as its origin only if it is a sprite's, which
+    /// would otherwise be taken to have none.
+    pub fn to_png(&self, kind: AssetKind) -> Result<Vec<u8>> {
+        let is_stated = kind == AssetKind::Sprite || self.origin != (0, 0);
+        self.image()?.to_png_with_origin(is_stated.then_some(self.origin))
+    }
+
     /// The pixels, unless a palette or another file that they need is missing.
     pub fn image(&self) -> Result<&Image> {
         self.problem.clone().map_or(Ok(&self.image), Err)
@@ -74,7 +84,7 @@ pub(crate) struct Sound {
 
 impl From<Vec<Frame>> for Content {
     fn from(frames: Vec<Frame>) -> Self {
-        Self::Pictures(Pictures { frames, cycles: Vec::new() })
+        Self::Pictures(Pictures { frames, ..Pictures::default() })
     }
 }
 

@@ -70,6 +70,17 @@ impl Companions for () {
     }
 }
 
+/// For a file that needs nothing but this palette.
+impl Companions for Palette {
+    fn palette(&self, _: Family) -> Result<Palette> {
+        Ok(self.clone())
+    }
+
+    fn file(&self, companion: Companion) -> Result<Vec<u8>> {
+        ().file(companion)
+    }
+}
+
 pub(crate) struct Context<'a> {
     pub hints: Hints<'a>,
     pub companions: &'a dyn Companions,

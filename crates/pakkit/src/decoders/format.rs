@@ -151,6 +151,11 @@ impl Format {
             .or_else(|| common::is_text(head).then_some(common::TEXT))
     }
 
+    /// What a file of this format is for, wherever it lies.
+    pub fn usual_kind(&self) -> AssetKind {
+        self.kind
+    }
+
     /// What a file of this format is for. With a plain picture, that depends on where it lies.
     pub fn kind(&self, hints: &Hints) -> AssetKind {
         let is_in = |places| hints.is_marked_as(places) || hints.is_under(places);

@@ -1,7 +1,7 @@
 //! Caps that keep a small file from asking for much memory or time.
 
-use std::sync::RwLock;
 use std::sync::PoisonError;
+use std::sync::RwLock;
 
 use crate::base::{Error, ErrorKind, Result};
 
@@ -15,7 +15,7 @@ const MAX_PIXELS: usize = 1 << 26;
 const MAX_WORK: usize = 1 << 29;
 
 /// What one asset has used of the limits.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Budget {
     frames: usize,
     steps: usize,

@@ -1,9 +1,10 @@
-//! From bytes to pictures, sounds, levels, saves and text.
+//! From bytes to pictures, sounds, levels, saves and text, and for some of them back.
 //!
 //! A decoder never sees an archive. It gets an asset's bytes, [`Hints`] about where they lay, and
 //! [`Companions`] to ask for a palette or another file. Images stay indexed, with their origins,
 //! until they are encoded. Errors name no file: the caller adds that.
 
+mod artwork;
 mod canvas;
 mod content;
 mod context;
@@ -13,6 +14,7 @@ mod format;
 pub(crate) mod formats;
 mod hints;
 mod image;
+mod indexing;
 mod kind;
 mod limits;
 mod palette;
@@ -21,7 +23,9 @@ pub(crate) mod structured;
 #[cfg(test)]
 mod tests;
 
-use canvas::{Stencil, paste};
+pub(crate) use artwork::{Artwork, Recording};
+pub(crate) use canvas::Stencil;
+use canvas::paste;
 pub(crate) use content::{Content, Frame, Pictures, Sound};
 pub(crate) use context::{Companion, Companions, Context, Family};
 pub use encode::Animation;
@@ -31,6 +35,7 @@ pub(crate) use format::{Expected, Format, Shape};
 pub(crate) use hints::{HEAD_LEN, Hints, Home, SAMPLE_LEN};
 pub(crate) use image::Image;
 use image::{Area, Pixels, colour_table};
+pub(crate) use indexing::{Indexer, Opacity, own_palette};
 pub use kind::AssetKind;
 pub(crate) use limits::{Budget, MAX_FILE_SIZE, Turns};
 use palette::{CLEAR, channel, from_rgb565, normalise};

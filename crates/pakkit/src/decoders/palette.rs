@@ -30,6 +30,16 @@ impl Palette {
         &self.0
     }
 
+    /// Red, green and blue bytes.
+    pub fn to_rgb(&self) -> impl Iterator<Item = u8> {
+        self.0.iter().flat_map(|&[red, green, blue, _]| [red, green, blue])
+    }
+
+    /// The same colours but for the last.
+    pub fn ending_with(&self, last: Colour) -> Self {
+        Self::new(self.0[..255].iter().copied().chain([last]))
+    }
+
     /// Half-Life's decals and glows: the index is the opacity of the last colour.
     pub(crate) fn tinted(&self) -> Self {
         let [red, green, blue, _] = self.0[255];

@@ -12,7 +12,9 @@
 
 use super::doom_wad::{HEADER_LEN, directory, probe_wad, wad_header};
 use crate::archive::writer::{Outline, Review, Rules, Sink, Unframed, Writer};
-use crate::archive::{Archive, Attribute, Entry, Handler, Index, Info, Origin, Place, Probe, Source};
+use crate::archive::{
+    Archive, Attribute, Entry, Handler, Index, Info, Origin, Place, Probe, Source,
+};
 use crate::base::{Fields, Limits, Match, PutFields, Remedy, Result};
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&WAD2, &WAD3];
@@ -100,14 +102,18 @@ fn common_form(head: &[u8], entry: &Entry) -> Option<&'static str> {
 pub(super) fn suggest_instead(outline: &Outline, max_name: usize, review: &mut Review) {
     let is_sign = |entry: &Entry| {
         let name = entry.name.as_bytes();
-        let only_fits_here = (max_name + 1..NAME_WIDTH).contains(&name.len()) && !name.contains(&b'/');
+        let only_fits_here =
+            (max_name + 1..NAME_WIDTH).contains(&name.len()) && !name.contains(&b'/');
         only_fits_here
             || texture_end(&outline.head_of(entry, TEXTURE_HEADER_LEN), entry.size).is_some()
     };
     let mut new = outline.entries.iter().filter(|entry| !entry.established).take(16);
     if outline.original.is_none() && new.any(is_sign) {
         let (title, format) = (outline.format.title(), Remedy::Use("format"));
-        review.warning(None, format!("this is a {title}; for textures, {format} wad3 (Half-Life) or wad2 (Quake)"));
+        review.warning(
+            None,
+            format!("this is a {title}; for textures, {format} wad3 (Half-Life) or wad2 (Quake)"),
+        );
     }
 }
 
@@ -115,16 +121,20 @@ impl TextureWad {
     /// Refuses what the engine would misread, and gives a texture the name that it is listed under.
     fn fit(&self, entry: &mut Entry, head: &[u8], review: &mut Review) {
         let own_type = entry.attributes.integer(self.lump_type);
-        let other_type = entry.attributes.integer(if self.has_palettes { &WAD2_TYPE } else { &WAD3_TYPE });
+        let other_type =
+            entry.attributes.integer(if self.has_palettes { &WAD2_TYPE } else { &WAD3_TYPE });
         let texture = texture_end(head, entry.size);
         let pixels_end = texture.or(other_type.and_then(|_| picture_end(head, entry.size)));
-        let is_texture = own_type.is_none_or(|own| own == self.texture_type.into());
+        let is_texture = own_type.is_none_or(|own| own == i64::from(self.texture_type));
         let is_new = (entry.is_added || own_type.is_none()) && is_texture;
         let title = self.info.title;
         match (pixels_end, common_form(head, entry)) {
             (None, Some(form)) if entry.is_added || own_type.is_none() => {
                 let import = Remedy::Action("import");
-                review.violation(&entry.name, format!("no engine reads a {form} from a {title}; {import} converts it"));
+                review.violation(
+                    &entry.name,
+                    format!("no engine reads a {form} from a {title}; {import} converts it"),
+                );
             }
             (Some(end), _) if is_new && (entry.size >= end + PALETTE_LEN) != self.has_palettes => {
                 let has = if self.has_palettes { "no palette" } else { "a palette" };
@@ -143,7 +153,11 @@ fn rename_inside(entry: &mut Entry, head: &[u8], review: &mut Review) {
     if inner.eq_ignore_ascii_case(name) || field.put_padded(name, NAME_WIDTH).is_err() {
         return;
     }
-    let reader = Archive::new(Archive::gather(String::new(), Limits::default(), Vec::new()), None, Origin::None);
+    let reader = Archive::new(
+        Archive::gather(String::new(), Limits::default(), Vec::new()),
+        None,
+        Origin::None,
+    );
     match reader.read_entry(entry) {
         Ok(mut lump) => {
             lump.iter_mut().zip(field).for_each(|(byte, new)| *byte = new);

@@ -128,7 +128,9 @@ fn identify(
     let is_named_as_pack =
         || Format::all().flat_map(Format::extensions).any(|own| probe.has_extension(own));
     if claims.is_empty() && common::is_text(&probe.head) && !is_named_as_pack() {
-        claims.extend(Match::possible("it begins as plain text").map(|claim| (Some(common::TEXT.id), claim)));
+        claims.extend(
+            Match::possible("it begins as plain text").map(|claim| (Some(common::TEXT.id), claim)),
+        );
     }
     claims.sort_by_key(|(_, claim)| std::cmp::Reverse(claim.confidence));
     let Some(((format, best), others)) = claims.split_first() else {

@@ -5,6 +5,7 @@ pub(crate) mod export;
 pub(crate) mod extract;
 mod hash;
 pub(crate) mod identify;
+pub(crate) mod import;
 mod json;
 pub(crate) mod nested;
 pub(crate) mod pattern;

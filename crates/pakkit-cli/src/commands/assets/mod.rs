@@ -1,11 +1,12 @@
-//! `show` and `export`, and how both find their assets.
+//! `show`, `export` and `import`, and how they find their assets.
 
 mod export;
+mod import;
 mod show;
 
 use std::path::{Path, PathBuf};
 
-use pakkit::assets::Assets;
+use pakkit::assets::{Assets, ImportOptions};
 
 use super::source::SourceFlags;
 use crate::context::Context;
@@ -15,6 +16,7 @@ use crate::output::{Failure, Outcome};
 pub enum Command {
     Show(show::Show),
     Export(export::Export),
+    Import(import::Import),
 }
 
 impl Command {
@@ -22,6 +24,7 @@ impl Command {
         match self {
             Self::Show(command) => command.run(context),
             Self::Export(command) => command.run(context),
+            Self::Import(command) => command.run(context),
         }
     }
 }
@@ -47,6 +50,32 @@ impl AssetFlags {
             Some(palette) => assets.with_palette(&context.opener(), palette)?,
             None => assets,
         })
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "How pictures are converted")]
+pub struct ColourFlags {
+    /// The game's palette, if the archive has none: its IWAD or pak0.pak, or a palette.lmp, PLAYPAL or PCX
+    #[arg(long, value_name = "FILE")]
+    palette: Option<PathBuf>,
+    /// Mix the palette's colours in a fine pattern, to come closer to those that it lacks
+    #[arg(long)]
+    dither: bool,
+    /// Also use Quake's colours that glow in the dark
+    #[arg(long)]
+    fullbright: bool,
+}
+
+impl ColourFlags {
+    pub fn options(&self) -> ImportOptions {
+        ImportOptions::new().dither(self.dither).full_brights(self.fullbright)
+    }
+
+    pub fn lend_palette(&self, context: &Context, assets: Assets) -> pakkit::Result<Assets> {
+        self.palette
+            .iter()
+            .try_fold(assets, |assets, palette| assets.with_palette(&context.opener(), palette))
     }
 }
 

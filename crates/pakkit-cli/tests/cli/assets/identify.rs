@@ -33,7 +33,12 @@ fn every_file_inside_is_given_an_address_that_opens_it() {
     let sprite = "x.zip::a.wad::sprites/TROOA1";
     assert_eq!(
         rows(scratch.run("identify x.zip --recursive --json").ok()),
-        ["x.zip zip", "x.zip::a.wad doom-wad", &format!("{sprite} doom-picture"), "x.zip::z.txt text"]
+        [
+            "x.zip zip",
+            "x.zip::a.wad doom-wad",
+            &format!("{sprite} doom-picture"),
+            "x.zip::z.txt text"
+        ]
     );
     scratch.run(&format!("identify {sprite}")).ok().prints("doom-picture");
     scratch.run("identify in/ -r").ok().prints("in/a.wad::sprites/TROOA1: doom-picture");
@@ -43,7 +48,11 @@ fn every_file_inside_is_given_an_address_that_opens_it() {
 fn a_damaged_or_unknown_file_stops_no_other() {
     let scratch = nested();
     scratch.write("in/b.bin", noise(1, 500));
-    scratch.run("identify in -r").exits(1).prints("in/b.bin: this matches no").prints("z.txt: text");
+    scratch
+        .run("identify in -r")
+        .exits(1)
+        .prints("in/b.bin: this matches no")
+        .prints("z.txt: text");
     scratch.write("in/c.wad", b"PWAD\x09\0\0\0\x99\0\0\0");
     scratch.run("identify in -r").exits(2).says("c.wad").prints("z.txt: text");
 }

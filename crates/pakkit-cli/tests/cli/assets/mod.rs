@@ -1,7 +1,8 @@
-//! `show` and `export`. The decoders themselves are tested in the library.
+//! `show`, `export` and `import`. The decoders themselves are tested in the library.
 
 mod export;
 mod identify;
+mod import;
 mod memory;
 mod oddities;
 mod palettes;

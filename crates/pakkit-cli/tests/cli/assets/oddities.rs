@@ -19,7 +19,8 @@ fn a_lump_of_64000_bytes_is_a_screen_unless_it_is_something_else() {
         ("STORY", text.as_bytes()),
     ];
     scratch.write("a.wad", doom_wad("PWAD", &lumps));
-    let sizes = ["MYSCREEN", "AUTOPAGE", "CREDIT"].map(|name| size_of(&scratch, &format!("a.wad {name}")));
+    let sizes =
+        ["MYSCREEN", "AUTOPAGE", "CREDIT"].map(|name| size_of(&scratch, &format!("a.wad {name}")));
     assert_eq!(sizes, [(320, 200), (320, 158), (1, 1)]);
     scratch.run("identify a.wad::STORY").ok().prints("text");
 }
@@ -57,7 +58,8 @@ fn the_count_before_a_textures_palette_may_be_wrong() {
 #[test]
 fn a_list_of_textures_is_a_set_of_named_frames() {
     let scratch = Scratch::new();
-    let list = [longs(&[1, 8]), b"WALL\0\0\0\0".into(), longs(&[0, 0x10001, 0]), vec![0, 0]].concat();
+    let list =
+        [longs(&[1, 8]), b"WALL\0\0\0\0".into(), longs(&[0, 0x10001, 0]), vec![0, 0]].concat();
     scratch.write("a.wad", doom_wad("PWAD", &[("TEXTURE1", &list)]));
     let shown = scratch.run("show a.wad TEXTURE1 --json").ok().json();
     assert_eq!((&shown["set"], &shown["frames"][0]["name"]), (&true.into(), &"WALL".into()));

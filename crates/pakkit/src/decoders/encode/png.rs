@@ -15,15 +15,15 @@ const LARGEST_AT_ONCE: usize = 64 << 20;
 impl Image {
     /// The image as a PNG file. An indexed image keeps its indices and its palette.
     pub fn to_png(&self) -> Result<Vec<u8>, Error> {
-        self.to_png_with_origin((0, 0))
+        self.to_png_with_origin(None)
     }
 
-    /// Any other origin than the corner goes into a `grAb` chunk, which Doom's ports and editors read.
-    pub fn to_png_with_origin(&self, origin: (i32, i32)) -> Result<Vec<u8>, Error> {
+    /// The origin goes into a `grAb` chunk, which Doom's ports and editors read.
+    pub fn to_png_with_origin(&self, origin: Option<(i32, i32)>) -> Result<Vec<u8>, Error> {
         self.write_png(origin).map_err(|error| failed("PNG", error))
     }
 
-    fn write_png(&self, (x, y): (i32, i32)) -> Result<Vec<u8>> {
+    fn write_png(&self, origin: Option<(i32, i32)>) -> Result<Vec<u8>> {
         let mut file = Vec::new();
         let mut encoder = start(&mut file, self)?;
         let data = match &self.pixels {
@@ -41,7 +41,7 @@ impl Image {
             }
         };
         let mut writer = encoder.write_header()?;
-        if (x, y) != (0, 0) {
+        if let Some((x, y)) = origin {
             let origin = [x.to_be_bytes(), y.to_be_bytes()];
             writer.write_chunk(png::chunk::ChunkType(*b"grAb"), origin.as_flattened())?;
         }

@@ -21,6 +21,7 @@ macro_rules! verbatim {
     };
 }
 
+pub(crate) static WAV: &Format = &FORMATS[5];
 pub(crate) static TEXT: &Format = &FORMATS[FORMATS.len() - 1];
 
 pub(crate) static FORMATS: [Format; 11] = [

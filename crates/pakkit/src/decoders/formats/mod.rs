@@ -9,11 +9,11 @@ mod magic_and_mayhem;
 pub(crate) mod maps;
 #[allow(dead_code, unused_imports, reason = "the engines do not follow references yet")]
 pub(crate) mod models;
-mod pcx;
+pub(crate) mod pcx;
 pub(crate) mod quake;
 pub(crate) mod sokoban;
 pub(crate) mod starbound;
-mod swatches;
+pub(crate) mod swatches;
 mod tga;
 mod tim;
 mod zx_screen;

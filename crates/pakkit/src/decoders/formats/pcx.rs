@@ -7,9 +7,9 @@
 //! The `pcx` crate wants the palette in the last 769 bytes, which padded files of real games break,
 //! so this reader is our own.
 
-use crate::base::{Error, Fields, Match, Result};
+use crate::base::{Error, Fields, Match, PutFields, Result};
 use crate::decoders::{
-    AssetKind, Content, Context, Expected, Family, Format, Hints, Image, Palette, Shape,
+    AssetKind, Content, Context, Expected, Family, Format, Hints, Image, Palette, Shape, Stencil,
 };
 
 const HEADER_LEN: usize = 128;
@@ -56,13 +56,22 @@ impl Header {
             return Err(Error::damaged("the header's sizes contradict each other"));
         }
         let (planes, stride) = if is_consistent { (planes, stride) } else { (1, width) };
-        Ok(Self { is_compressed: encoding == 1, is_consistent, bits, planes, width, height, stride })
+        Ok(Self {
+            is_compressed: encoding == 1,
+            is_consistent,
+            bits,
+            planes,
+            width,
+            height,
+            stride,
+        })
     }
 }
 
 fn probe(head: &[u8], hints: &Hints) -> Option<Match> {
     let header = Header::read(head).ok()?;
-    let is_tight = header.stride <= header.width + 4 && header.is_compressed && header.is_consistent;
+    let is_tight =
+        header.stride <= header.width + 4 && header.is_compressed && header.is_consistent;
     (is_tight || hints.has_extension(&["pcx"]))
         .then(|| Match::likely("it has a PCX header whose sizes agree"))?
 }
@@ -82,8 +91,11 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
     let rows = samples.chunks(stride * planes);
     if planes == 1 {
         let indices = rows.flat_map(|row| &row[..width]).copied().collect();
-        let palette =
-            if cursor.rest().is_empty() { context.palette(Family::Quake2) } else { palette(&cursor)? };
+        let palette = if cursor.rest().is_empty() {
+            context.palette(Family::Quake2)
+        } else {
+            palette(&cursor)?
+        };
         return Ok(Image::indexed(width, height, indices, palette).into());
     }
     let colours = rows.flat_map(|row| {
@@ -115,4 +127,27 @@ fn expand(cursor: &mut Fields, len: usize) -> Result<Vec<u8>> {
         samples.resize(len.min(samples.len() + count), sample);
     }
     Ok(samples)
+}
+
+/// An indexed file as Quake 2's tools write it: rows are not padded, since the engine would draw that.
+pub(crate) fn write(stencil: &Stencil, palette: &Palette, clear: u8) -> Result<Vec<u8>> {
+    let Stencil { width, height, .. } = *stencil;
+    let mut file = vec![10, 5, 1, 8];
+    for number in [0, 0, width - 1, height - 1, width, height] {
+        file.put_u16(number)?;
+    }
+    file.resize(65, 0);
+    file.push(1);
+    [width, 1].into_iter().try_for_each(|number| file.put_u16(number))?;
+    file.resize(HEADER_LEN, 0);
+    let indices: Vec<u8> = stencil.indices(clear).collect();
+    let runs = indices.chunks(width).flat_map(|row| row.chunk_by(u8::eq));
+    for run in runs.flat_map(|run| run.chunks(63)) {
+        if run.len() > 1 || run[0] >= 192 {
+            file.push(192 + run.len() as u8);
+        }
+        file.push(run[0]);
+    }
+    file.extend(PALETTE_MARK.iter().copied().chain(palette.to_rgb()));
+    Ok(file)
 }

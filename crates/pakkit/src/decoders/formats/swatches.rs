@@ -88,12 +88,26 @@ impl Palette {
             let Content::Pictures(pictures) = pcx::FORMAT.decode(bytes, hints, &())? else {
                 return Ok(None);
             };
-            return Ok(pictures.frames.first().and_then(|frame| frame.image().ok()?.palette()).cloned());
+            return Ok(pictures
+                .frames
+                .first()
+                .and_then(|frame| frame.image().ok()?.palette())
+                .cloned());
         }
         let is_named_so =
             format.is_some_and(|format| [DOOM_PALETTE.id, QUAKE_PALETTE.id].contains(&format.id));
         let is_bare = format.is_none() && bytes.len().is_multiple_of(PALETTE_LEN);
         Ok(bytes.get(..PALETTE_LEN).filter(|_| is_named_so || is_bare).map(Self::from_rgb))
+    }
+}
+
+/// The games that a palette file is from, if its form tells.
+pub(crate) fn family_of(head: &[u8], hints: &Hints) -> Option<Family> {
+    match Format::choose(head, hints, Confidence::Possible)?.id {
+        id if id == pcx::FORMAT.id => Some(Family::Quake2),
+        id if id == DOOM_PALETTE.id => Some(Family::Doom),
+        id if id == QUAKE_PALETTE.id => Some(Family::Quake),
+        _ => None,
     }
 }
 

@@ -106,7 +106,7 @@ impl<'a, 'b> Painter<'a, 'b> {
             summary,
             animations: geometry.clips.iter().map(|clip| clip.name.clone()).collect(),
             geometry: Geometry { materials: self.materials, ..geometry },
-            pictures: Pictures { frames: self.frames, cycles: Vec::new() },
+            pictures: Pictures { frames: self.frames, ..Pictures::default() },
             warnings: self.warnings,
         })
     }

@@ -131,7 +131,15 @@ fn quake() -> Vec<Fixture> {
         Fixture::new(
             "daikatana-wal",
             "textures/e1m1/rock.wal",
-            &[&[3], &[0; 35], &longs(&[2, 1, 892, 894, 895, 896]), &[0; 60], &reds(), &[0; 4], &[9, 255]],
+            &[
+                &[3],
+                &[0; 35],
+                &longs(&[2, 1, 892, 894, 895, 896]),
+                &[0; 60],
+                &reds(),
+                &[0; 4],
+                &[9, 255],
+            ],
             "2x1@0,0: 9 .",
         ),
         Fixture::new("quake2-wal", "textures/e1u1/wall.wal", &wal, "8x8@0,0: 255 7*63"),

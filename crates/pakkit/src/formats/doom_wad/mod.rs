@@ -108,6 +108,7 @@ impl Writer for DoomWad {
 
     fn prepare(&self, outline: &mut Outline, review: &mut Review) {
         arrange::arrange(outline, review);
+        super::texture_wad::suggest_instead(outline, self.rules().max_name, review);
         for entry in outline.entries.iter().filter(|entry| !entry.established || entry.is_added) {
             if outline.head_of(entry, 4) == b"\x89PNG" {
                 let advice = Remedy::Action("import");

@@ -1,7 +1,7 @@
 //! The files that an asset is exported as, and their names.
 
 use crate::assets::describe::{ClipRecord, Layout};
-use crate::assets::{Asset, blame};
+use crate::assets::{Asset, AssetKind, blame};
 use crate::base::{Error, Result};
 use crate::decoders::{Animation, Content, Format, Pictures, Shape};
 use crate::jobs::extract::disk_paths::{DiskPaths, safe_step};
@@ -111,8 +111,8 @@ fn keep_extension(name: &[u8], extension: &[u8]) -> String {
 }
 
 /// Files by path, and why others are not among them.
-#[derive(Default)]
 pub(super) struct Files {
+    kind: AssetKind,
     pub made: Vec<(String, Vec<u8>)>,
     pub failures: Vec<Error>,
 }
@@ -124,12 +124,12 @@ impl Asset {
         let (stem, extension) = &self.stem_and_extension;
         let target =
             Naming::new(self.format, stem, extension).claim(style, &mut DiskPaths::new(0), "");
-        let Files { made, failures } = self.files_for(&target, style);
+        let Files { made, failures, .. } = self.files_for(&target, style);
         failures.into_iter().next().map_or(Ok(made), |error| Err(blame(error, &self.label)))
     }
 
     pub(super) fn files_for(&self, target: &Target, style: Style) -> Files {
-        let mut files = Files::default();
+        let mut files = Files { kind: self.kind, made: Vec::new(), failures: Vec::new() };
         let outcome = match (&self.content, target) {
             (Content::Pictures(pictures), _) => {
                 files.add_pictures(pictures, self.format.shape, target, style)
@@ -227,7 +227,7 @@ impl Files {
             pictures.frames.iter().enumerate().filter(|(_, frame)| !frame.is_empty())
         {
             let path = path(number, &frame.name);
-            match frame.image().and_then(|image| image.to_png_with_origin(frame.origin)) {
+            match frame.to_png(self.kind) {
                 Ok(png) => self.made.push((path, png)),
                 Err(error) if causes.insert(error.reason().to_owned()) => self.failures.push(error),
                 Err(_) => {}

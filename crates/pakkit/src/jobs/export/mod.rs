@@ -278,7 +278,7 @@ impl<'a> Export<'a> {
             asset.bytes = Vec::new();
         }
         spend(asset.frames().iter().map(|frame| (frame.size().0 * frame.size().1) as u64).sum())?;
-        let Files { made, failures } = asset.files_for(&task.target, self.style);
+        let Files { made, failures, .. } = asset.files_for(&task.target, self.style);
         if format.shape == Shape::Scene {
             spend(made.iter().map(|(_, contents)| contents.len() as u64).sum())?;
             let lacks = asset.warnings().iter().filter(|_| self.style == Style::Gltf);

@@ -3,7 +3,7 @@
 //! The header is i16 width, height, origin x and origin y, then a u32 offset for each column.
 //! A column is posts until a byte 255: top row, length, a spare byte, indices, a spare byte.
 
-use crate::base::{Fields, Match, Result};
+use crate::base::{Fields, Match, PutFields, Result};
 use crate::decoders::limits::{Budget, MAX_SIDE};
 use crate::decoders::{
     AssetKind, Content, Context, Expected, Family, Format, Frame, Hints, Shape, Stencil,
@@ -84,4 +84,49 @@ pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<(Stencil, (i32, 
         }
     }
     Ok((stencil, origin))
+}
+
+/// The lump of a picture whose origin fits 16 bits.
+pub(crate) fn write(stencil: &Stencil, (left, top): (i16, i16)) -> Result<Vec<u8>> {
+    const LONGEST_POST: usize = LAST_ROW as usize;
+    let Stencil { width, height, cells } = stencil;
+    let mut lump = Vec::with_capacity(HEADER_LEN + 10 * width + cells.len());
+    lump.put_u16(*width)?;
+    lump.put_u16(*height)?;
+    lump.extend([left, top].map(i16::to_le_bytes).as_flattened());
+    lump.resize(HEADER_LEN + 4 * width, 0);
+    let mut column = Vec::with_capacity(*height);
+    for x in 0..*width {
+        let offset = (lump.len() as u32).to_le_bytes();
+        lump[HEADER_LEN + 4 * x..][..4].copy_from_slice(&offset);
+        column.clear();
+        column.extend(cells[x..].iter().step_by(*width).copied());
+        let (mut y, mut last_top) = (0, 0);
+        let runs = column.chunk_by(|a, b| a.is_some() == b.is_some());
+        for post in runs.flat_map(|run| run.chunks(LONGEST_POST)) {
+            if let [Some(first), ..] = post {
+                let row = reach_row(&mut lump, last_top, y);
+                // The spare bytes repeat the ends, since the engine may draw one pixel too many.
+                lump.extend([row, post.len() as u8, *first]);
+                lump.extend(post.iter().flatten().chain(post.last().into_iter().flatten()));
+                last_top = y;
+            }
+            y += post.len();
+        }
+        lump.push(LAST_ROW + 1);
+    }
+    Ok(lump)
+}
+
+/// The byte that starts a post at row `y`, after as many empty posts as it takes to get near.
+fn reach_row(lump: &mut Vec<u8>, mut last_top: usize, y: usize) -> u8 {
+    let last_row = usize::from(LAST_ROW);
+    if y <= last_row {
+        return y as u8;
+    }
+    while y - last_top > last_top.min(last_row) {
+        lump.extend([LAST_ROW, 0, 0, 0]);
+        last_top = if last_top < last_row { last_row } else { last_top + last_row };
+    }
+    (y - last_top) as u8
 }

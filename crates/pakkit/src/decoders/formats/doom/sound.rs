@@ -1,6 +1,6 @@
 //! Sound effects: u16 3, u16 rate, u32 length, then unsigned 8-bit samples.
 
-use crate::base::{Fields, Match, Result};
+use crate::base::{Fields, Match, PutFields, Result};
 use crate::decoders::{AssetKind, Content, Context, Expected, Format, Hints, Shape, Sound};
 
 const SIGNATURE: &[u8] = &[3, 0];
@@ -50,4 +50,12 @@ fn decode(bytes: &[u8], _: &mut Context) -> Result<Content> {
     let padded = cursor.part("the samples").bytes(len)?;
     let samples = padded.get(PADDING..len.saturating_sub(PADDING)).unwrap_or_default();
     Ok(Content::Sound(Sound { rate, samples: samples.into() }))
+}
+
+pub(crate) fn write(Sound { rate, samples }: &Sound) -> Result<Vec<u8>> {
+    let padding = |sample: Option<&u8>| [sample.copied().unwrap_or(128); PADDING];
+    let mut lump = Vec::from(SIGNATURE);
+    lump.put_u16(*rate)?;
+    lump.put_u32(samples.len() + 2 * PADDING)?;
+    Ok([&lump, &padding(samples.first())[..], samples, &padding(samples.last())].concat())
 }

@@ -8,11 +8,11 @@
 use std::collections::HashMap;
 
 use super::picture;
-use crate::base::{Error, ErrorKind, Fields, Match, Result};
+use crate::base::{Error, ErrorKind, Fields, Match, PutFields, Result};
 use crate::decoders::limits::Budget;
 use crate::decoders::{
-    AssetKind, Companion, Content, Context, Expected, Family, Format, Frame, Hints, Shape, Stencil,
-    within,
+    Artwork, AssetKind, Companion, Content, Context, Expected, Family, Format, Frame, Hints,
+    Indexer, Shape, Stencil, within,
 };
 
 const PLACEMENT_LEN: usize = 6;
@@ -69,7 +69,10 @@ impl<'a> Table<'a> {
             (end == if count > 1 { next } else { bytes.len() }).then_some(())
         };
         let has_patches = |table: &Self| {
-            table.records().next().is_some_and(|first| first.is_ok_and(|first| first.placements.len() > 0))
+            table
+                .records()
+                .next()
+                .is_some_and(|first| first.is_ok_and(|first| first.placements.len() > 0))
         };
         let is_strife = first_ends_well(&with(4)).is_none()
             && first_ends_well(&with(0)).is_some()
@@ -93,6 +96,33 @@ impl<'a> Table<'a> {
     }
 }
 
+/// The record of a texture that is the one patch with this position in `PNAMES`.
+pub(crate) fn write_record(
+    name: &[u8],
+    (width, height): (usize, usize),
+    patch: usize,
+    spare: usize,
+) -> Result<Vec<u8>> {
+    let mut record = Vec::new();
+    record.put_padded(name, 8 + 4)?;
+    record.put_u16(width)?;
+    record.put_u16(height)?;
+    record.put_padded(&[], spare)?;
+    [1, 0, 0, patch].into_iter().try_for_each(|number| record.put_u16(number))?;
+    record.put_padded(&[], spare)?;
+    Ok(record)
+}
+
+pub(crate) fn write_table(records: &[&[u8]]) -> Result<Vec<u8>> {
+    let (mut lump, mut offset) = (Vec::new(), 4 + 4 * records.len());
+    lump.put_u32(records.len())?;
+    for record in records {
+        lump.put_u32(offset)?;
+        offset += record.len();
+    }
+    Ok([lump, records.concat()].concat())
+}
+
 impl Record<'_> {
     /// Each patch's top left corner, and its position in `PNAMES`.
     pub fn placements(&self) -> impl Iterator<Item = ((i32, i32), usize)> {
@@ -111,6 +141,7 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
         names: context.companions.file(Companion::Lump(b"PNAMES")),
         read: HashMap::new(),
         budget: Budget::default(),
+        indexer: Indexer::new(palette.clone()),
     };
     let mut frames = Vec::new();
     for texture in table.records() {
@@ -144,6 +175,8 @@ struct Patches {
     names: Result<Vec<u8>>,
     read: HashMap<usize, Result<Stencil>>,
     budget: Budget,
+    /// Ports fit a PNG to the palette.
+    indexer: Indexer,
 }
 
 impl Patches {
@@ -163,7 +196,8 @@ impl Patches {
             let bytes = context.companions.file(Companion::Patch(name))?;
             self.budget.work(bytes.len())?;
             let read = if bytes.starts_with(b"\x89PNG") {
-                Err(Error::unsupported("the picture is a PNG, which is not composed into textures"))
+                Artwork::read_png(&bytes, &mut self.budget)
+                    .map(|art| (self.indexer.index(&art.image), (0, 0)))
             } else {
                 picture::read(&bytes, &mut self.budget)
             };

@@ -7,7 +7,8 @@ pub(crate) mod texture;
 use crate::base::{Error, Fields, Result};
 use crate::decoders::Palette;
 
-const CLEAR_INDEX: Option<u8> = Some(255);
+pub(crate) const CLEAR: u8 = 255;
+const CLEAR_INDEX: Option<u8> = Some(CLEAR);
 
 /// Half-Life's form: a u16 count, then red, green and blue for each colour.
 fn own_palette(cursor: &mut Fields) -> Result<Palette> {
@@ -16,6 +17,11 @@ fn own_palette(cursor: &mut Fields) -> Result<Palette> {
         count => Err(Error::damaged(format!("a palette cannot have {count} colours"))
             .at(cursor.offset() - 2)),
     }
+}
+
+/// Appends a palette in Half-Life's form, and the two bytes that its tools pad a lump with.
+pub(crate) fn put_palette(lump: &mut Vec<u8>, palette: &Palette) {
+    lump.extend(256_u16.to_le_bytes().into_iter().chain(palette.to_rgb()).chain([0, 0]));
 }
 
 /// The palette after a texture or a picture, whose count the engine does not look at.

@@ -2,13 +2,15 @@
 //!
 //! Half-Life's fonts put two more u32 and 256 glyph positions before rows that are 256 wide.
 
-use super::{CLEAR_INDEX, closing_palette, is_palette_len};
-use crate::base::{Error, Fields, Match, Result};
+use super::{CLEAR, CLEAR_INDEX, closing_palette, is_palette_len};
+use crate::base::{Error, Fields, Match, PutFields, Result};
 use crate::decoders::limits::{self, MAX_SIDE};
-use crate::decoders::{AssetKind, Content, Context, Expected, Family, Format, Hints, Home, Shape};
+use crate::decoders::{
+    AssetKind, Content, Context, Expected, Family, Format, Hints, Home, Shape, Stencil,
+};
 
 const HEADER_LEN: u64 = 8;
-const PICTURE: u8 = 0x42;
+pub(crate) const PICTURE: u8 = 0x42;
 const FONT: u8 = 0x46;
 
 pub(crate) static QUAKE: Format = Format {
@@ -120,4 +122,13 @@ fn with_own_palette(
     let palette =
         closing_palette(cursor.clone().part("the pixels").after(limits::area(width, height)?)?)?;
     Ok(context.plain_image(&mut cursor, (width, height), palette)?.with_clear(CLEAR_INDEX).into())
+}
+
+/// A picture without a palette.
+pub(crate) fn write(stencil: &Stencil) -> Result<Vec<u8>> {
+    let mut lump = Vec::new();
+    lump.put_u32(stencil.width)?;
+    lump.put_u32(stencil.height)?;
+    lump.extend(stencil.indices(CLEAR));
+    Ok(lump)
 }

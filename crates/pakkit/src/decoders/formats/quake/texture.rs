@@ -4,13 +4,14 @@
 //! Daikatana has a byte 3, name\[32\], 3 spare bytes, nine offsets, and its palette at 120.
 
 use super::{CLEAR_INDEX, closing_palette, is_palette_len};
-use crate::base::{Error, Fields, Match, Result};
+use crate::base::{Error, Fields, Match, PutFields, Result};
 use crate::decoders::{
-    AssetKind, Content, Context, Expected, Family, Format, Frame, Home, Palette, Shape, limits,
+    AssetKind, Content, Context, Expected, Family, Format, Frame, Home, Indexer, Palette, Shape,
+    Stencil, limits,
 };
 
 const FITS: &str = "its four sizes of one picture fit the file";
-const PURE_BLUE: [u8; 4] = [0, 0, 255, 255];
+pub(crate) const PURE_BLUE: [u8; 4] = [0, 0, 255, 255];
 
 /// The lengths of the name and of the whole header.
 type Layout = (usize, usize);
@@ -143,4 +144,54 @@ fn decode_goldsrc(bytes: &[u8], context: &mut Context) -> Result<Content> {
         return header.image(palette.tinted(), None, context);
     }
     header.image(palette, header.mask(), context)
+}
+
+/// A texture without a palette. `clear` is the index for pixels that are not painted.
+pub(crate) fn write(name: &[u8], full: &Stencil, indexer: &Indexer, clear: u8) -> Result<Vec<u8>> {
+    write_as(MIPTEX, name, full, indexer, clear)
+}
+
+/// Quake 2's form. It takes the next frame's name and the surface's flags from `former`.
+pub(crate) fn write_wal(
+    name: &[u8],
+    full: &Stencil,
+    indexer: &Indexer,
+    former: &[u8],
+) -> Result<Vec<u8>> {
+    const PROPERTIES: std::ops::Range<usize> = 56..WAL.1;
+    let mut file = write_as(WAL, name, full, indexer, indexer.black())?;
+    if usual_end(former, WAL).is_some()
+        && let Some(properties) = former.get(PROPERTIES)
+    {
+        file[PROPERTIES].copy_from_slice(properties);
+    }
+    Ok(file)
+}
+
+fn write_as(
+    (name_len, header_len): Layout,
+    name: &[u8],
+    full: &Stencil,
+    indexer: &Indexer,
+    clear: u8,
+) -> Result<Vec<u8>> {
+    let smaller = indexer.shrink(full);
+    let copies = || std::iter::once(full).chain(&smaller);
+    let mut lump = Vec::with_capacity(header_len + full.cells.len() * 85 / 64 + 772);
+    lump.put_padded(name, name_len)?;
+    lump.put_u32(full.width)?;
+    lump.put_u32(full.height)?;
+    let mut offset = header_len;
+    for copy in copies() {
+        lump.put_u32(offset)?;
+        offset += copy.cells.len();
+    }
+    lump.resize(header_len, 0);
+    copies().for_each(|copy| lump.extend(copy.indices(clear)));
+    Ok(lump)
+}
+
+/// A texture's header and four copies, without what follows them.
+pub(crate) fn without_palette(lump: &[u8]) -> Result<&[u8]> {
+    Fields::of_file(lump).part("the smallest copy").bytes(Header::read(lump, MIPTEX)?.end())
 }
