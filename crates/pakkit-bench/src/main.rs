@@ -2,6 +2,8 @@
 
 mod bench;
 mod chart;
+mod disks;
+mod fronts;
 mod game_packs;
 mod importing;
 mod packs;
@@ -24,12 +26,17 @@ const TABLE_HEAD: &str =
 type Group = (&'static str, fn(&mut Bench) -> Result<()>);
 
 const GROUPS: &[Group] = &[
+    ("start", packs::start),
     ("stored", packs::stored),
     ("deflated", packs::deflated),
     ("rebuild", rebuilding::run_all),
     ("game-packs", game_packs::extract),
+    ("disks", disks::extract),
     ("append", packs::append),
     ("runtime", runtime::run),
+    ("mount", fronts::mount),
+    ("python", fronts::python),
+    ("bevy", fronts::bevy),
     ("conflicts", tools::conflicts),
     ("export", tools::export),
     ("import", importing::run_all),

@@ -5,10 +5,13 @@ mod context;
 #[cfg(test)]
 mod help_tests;
 mod output;
+mod quick;
 mod saving;
 mod signals;
 mod units;
 mod watching;
+#[cfg(windows)]
+mod windows;
 
 use std::process::ExitCode;
 
@@ -40,8 +43,16 @@ Examples:
   pakkit which quake progs.dat --mod mymod";
 
 fn main() -> ExitCode {
-    let Arguments { command, flags } = Arguments::parse();
-    signals::install();
+    #[cfg(windows)]
+    return windows::start(<Arguments as clap::CommandFactory>::command, run);
+    #[cfg(not(windows))]
+    run(std::env::args_os().collect())
+}
+
+fn run(line: Vec<std::ffi::OsString>) -> ExitCode {
+    let Arguments { command, flags } =
+        quick::parse(&line).unwrap_or_else(|| Arguments::parse_from(line));
+    signals::install(command.may_write_files());
     if !matches!(command, commands::Command::Browse(_)) {
         // The page has controls of its own.
         pakkit::Remedy::word_with(output::as_flag_or_command);

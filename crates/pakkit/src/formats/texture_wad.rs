@@ -108,12 +108,12 @@ pub(super) fn suggest_instead(outline: &Outline, max_name: usize, review: &mut R
             || texture_end(&outline.head_of(entry, TEXTURE_HEADER_LEN), entry.size).is_some()
     };
     let mut new = outline.entries.iter().filter(|entry| !entry.established).take(16);
-    if outline.original.is_none() && new.any(is_sign) {
+    if outline.original.is_none()
+        && let Some(entry) = new.find(|entry| is_sign(entry))
+    {
         let (title, format) = (outline.format.title(), Remedy::Use("format"));
-        review.warning(
-            None,
-            format!("this is a {title}; for textures, {format} wad3 (Half-Life) or wad2 (Quake)"),
-        );
+        let advice = format!("for textures, {format} wad3 (Half-Life) or wad2 (Quake)");
+        review.warning(&entry.name, format!("this goes into a {title}; {advice}"));
     }
 }
 

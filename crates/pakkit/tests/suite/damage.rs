@@ -26,6 +26,12 @@ fn readable(archive: &Archive) -> Vec<(Name, Vec<u8>)> {
         .collect()
 }
 
+/// A format with neither a count nor an end mark may be cut into just what a writer would make.
+fn is_whole_in_itself(archive: &Archive, len: usize) -> bool {
+    let plan = Draft::edit(archive).map(Draft::plan).ok().filter(|plan| plan.notices().is_empty());
+    plan.is_some_and(|plan| plan.build(&Job::new()).is_ok_and(|built| built.len() == len as u64))
+}
+
 #[test]
 fn a_file_cut_at_any_byte_never_passes_a_short_entry_off_as_whole() {
     for fixture in fixtures::all() {
@@ -44,7 +50,7 @@ fn a_file_cut_at_any_byte_never_passes_a_short_entry_off_as_whole() {
                     .all(|(_, contents)| expected.iter().any(|(_, whole)| whole == contents)),
                 "{place}"
             );
-            if found != expected {
+            if found != expected && !is_whole_in_itself(&archive, len) {
                 assert_eq!(
                     archive.verify(&Job::new().threads(1)).unwrap().verdict(),
                     Verdict::Failed,
@@ -92,6 +98,26 @@ fn seeded_mutations_never_panic_and_errors_name_the_file() {
                     ));
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn a_scan_finds_what_opening_does_in_a_whole_or_cut_file() {
+    let describe = |entry: &pakkit::Entry| format!("{entry:?} {:?}", entry.problem());
+    for fixture in fixtures::all() {
+        let (_folder, path) = fixture.on_disk();
+        let opener = opener().format(Format::by_id(fixture.format).unwrap());
+        for tenths in 5..=10 {
+            std::fs::write(&path, &fixture.bytes[..fixture.bytes.len() * tenths / 10]).unwrap();
+            let opened = opener.open(&path).map(|archive| {
+                let entries: Vec<_> = archive.entries().iter().map(describe).collect();
+                (entries, archive.problems().to_vec(), archive.warnings().to_vec())
+            });
+            let mut entries = Vec::new();
+            let scanned = opener.scan(&path, |entry| entries.push(describe(entry)));
+            let scanned = scanned.map(|scanned| (entries, scanned.problems, scanned.warnings));
+            assert_eq!(format!("{scanned:?}"), format!("{opened:?}"), "{}", fixture.file_name);
         }
     }
 }

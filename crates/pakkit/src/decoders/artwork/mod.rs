@@ -59,8 +59,10 @@ fn unreadable(error: impl std::fmt::Display) -> Error {
 
 fn bmp(bytes: &[u8], budget: &mut Budget) -> Result<Image> {
     let mut decoder = BmpDecoder::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let Some(palette) = decoder.get_palette().map(|rgb| Palette::from_rgb(rgb.as_flattened()))
-    else {
+    // The crate gives indices only for plain rows of 8 bits, and panics on others.
+    let has_plain_bytes = bytes[14] >= 40 && bytes.get(28..34) == Some(&[8, 0, 0, 0, 0, 0]);
+    let palette = decoder.get_palette().filter(|_| has_plain_bytes);
+    let Some(palette) = palette.map(|rgb| Palette::from_rgb(rgb.as_flattened())) else {
         return direct(decoder, budget);
     };
     decoder.set_indexed_color(true);

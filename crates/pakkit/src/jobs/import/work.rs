@@ -71,9 +71,7 @@ impl<'a> Destination<'a> {
             let family =
                 self.target.0.family.ok_or_else(|| Error::refused("the game has no palette"))?;
             let own = self.brought.find_palette(family);
-            let is_missing = own.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound);
-            let (palette, source) =
-                if is_missing { self.assets.find_palette(family)? } else { own? };
+            let (palette, source) = own.or_else(|_| self.assets.find_palette(family))?;
             let warning = format!(
                 "the colours are those of {}, not of the palette that was given",
                 source.label
