@@ -3,6 +3,7 @@
 mod bench;
 mod chart;
 mod game_packs;
+mod maps;
 mod packs;
 mod rebuilding;
 mod runtime;
@@ -30,6 +31,7 @@ const GROUPS: &[Group] = &[
     ("append", packs::append),
     ("runtime", runtime::run),
     ("conflicts", tools::conflicts),
+    ("needs", maps::needs),
     ("export", tools::export),
     ("page", tools::page),
     ("scaling", scaling::run),

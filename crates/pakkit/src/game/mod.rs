@@ -31,6 +31,8 @@ mod search;
 
 mod checks;
 
+mod references;
+
 mod rules;
 
 mod engines;
@@ -41,11 +43,15 @@ mod launch;
 
 mod loaded;
 
+mod needs;
+
 mod reports;
 
 pub use engine::Engine;
 pub use launch::Launch;
 pub use loaded::Game;
+pub use needs::{BundleOptions, Need, Needs, Unused};
+pub use references::{Class, Stock};
 pub use reports::{
     Candidate, Conflicts, Lint, Loaded, Order, Overlap, Override, PatchStep, Patched, Resolution,
     Skipped, lint,

@@ -1,6 +1,7 @@
 //! What an engine's module provides. Shared code does everything else.
 
 use super::checks::{Check, Obstacle};
+use super::references::Conventions;
 use super::search::{
     CopyId, Finding, Location, Matches, Outcome, PatchedFile, Profile, Rule, Settings, Stack, Survey,
 };
@@ -20,6 +21,8 @@ pub(crate) struct Rules {
     pub settle: fn(&mut Stack),
     pub namespace: Namespace,
     pub patching: Option<Patching>,
+    /// How its maps and models refer to other files, if that is known.
+    pub references: Option<&'static Conventions>,
     /// Why a pack of this name would not be loaded.
     pub name_fault: fn(&Profile, &Location) -> Option<(Rule, String)>,
     /// The engine's own lint rules, for one pack or folder and for a game with all its files.
@@ -66,6 +69,7 @@ impl Rules {
         settle: |_| (),
         namespace: Namespace::PATHS,
         patching: None,
+        references: None,
         name_fault: |profile, pack| {
             let fault = || (Rule::PACK_NAME, profile.wrong_extension());
             profile.format_of(pack).is_none().then(fault)

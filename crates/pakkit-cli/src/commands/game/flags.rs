@@ -95,11 +95,21 @@ impl GameFlags {
     pub fn launch(&self, path: &Path) -> Result<Launch, Failure> {
         let engine = match self.engine {
             Some(engine) => engine,
-            None => Engine::guess(path).inspect(|engine| {
-                let (title, id) = (engine.title(), engine.id());
-                output::note(format_args!("this looks like {title}, so assuming --engine {id}"));
-            })?,
+            None => Engine::guess(path).inspect(|engine| Self::note_guess(*engine))?,
         };
+        self.launch_with(engine)
+    }
+
+    pub fn has_engine(&self) -> bool {
+        self.engine.is_some()
+    }
+
+    pub fn note_guess(engine: Engine) {
+        let (title, id) = (engine.title(), engine.id());
+        output::note(format_args!("this looks like {title}, so assuming --engine {id}"));
+    }
+
+    pub fn launch_with(&self, engine: Engine) -> Result<Launch, Failure> {
         let mut launch = self.mods.iter().fold(Launch::new(engine), Launch::with_mod);
         launch = self.base.iter().fold(launch, Launch::base);
         for (id, value) in &self.settings.0 {

@@ -1,8 +1,10 @@
 //! The commands that see a game as its engine does.
 
+mod bundle;
 mod conflicts;
 mod flags;
 mod lint;
+mod needs;
 mod order;
 mod patches;
 mod which;
@@ -21,6 +23,8 @@ pub enum Command {
     Which(which::Which),
     Conflicts(conflicts::Conflicts),
     Lint(lint::Lint),
+    Needs(needs::Needs),
+    Bundle(bundle::Bundle),
 }
 
 impl Command {
@@ -30,6 +34,8 @@ impl Command {
             Self::Which(command) => command.run(context),
             Self::Conflicts(command) => command.run(context),
             Self::Lint(command) => command.run(context),
+            Self::Needs(command) => command.run(context),
+            Self::Bundle(command) => command.run(context),
         }
     }
 }

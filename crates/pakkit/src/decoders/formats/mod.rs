@@ -5,9 +5,7 @@ pub(crate) mod common;
 pub(crate) mod doom;
 mod infinity;
 mod magic_and_mayhem;
-#[allow(dead_code, reason = "the engines do not follow references yet")]
 pub(crate) mod maps;
-#[allow(dead_code, unused_imports, reason = "the engines do not follow references yet")]
 pub(crate) mod models;
 mod pcx;
 pub(crate) mod quake;

@@ -77,7 +77,6 @@ pub(crate) struct Scene {
     #[serde(skip)]
     pictures: Pictures,
     /// What the glTF file lacks.
-    #[serde(skip)]
     warnings: Vec<String>,
 }
 

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::pack_folder::{PackFolders, PackNames};
+use super::references;
 use crate::archive::Archive;
 use crate::base::Remedy;
 use crate::formats::zip::uses_zip64;
@@ -39,6 +40,7 @@ pub(super) const DARKPLACES: Rules = Rules {
         pick_among_repeats(stack);
         follow_links(stack);
     },
+    references: Some(&references::quake::DARKPLACES),
     ..Rules::PLAIN
 };
 

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 
 use super::pack_folder::PackFolders;
 use super::quake;
+use super::references;
 use crate::base::{Error, Remedy, Result, text};
 use crate::game::checks::{Check, Obstacle};
 use crate::game::rules::{Evidence, Rules};
@@ -40,6 +41,7 @@ pub(super) const GOLDSRC: Rules = Rules {
     },
     name_fault: |profile, pack| FOLDERS.name_fault(profile, pack),
     check_pack,
+    references: Some(&references::goldsrc::GOLDSRC),
     ..Rules::PLAIN
 };
 

@@ -9,6 +9,7 @@ mod quake;
 mod quake2;
 mod quake3;
 mod quakespasm;
+mod references;
 mod source;
 mod starbound;
 mod xash3d;

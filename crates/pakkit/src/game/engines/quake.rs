@@ -1,6 +1,7 @@
 //! Quake. The rules are those of `common.c`.
 
 use super::pack_folder::{PackFolders, PackNames};
+use super::references;
 use crate::game::rules::{Evidence, Rules};
 use crate::game::search::{Excess, Matching, Profile, Rule, Stack, Unloaded};
 
@@ -21,6 +22,7 @@ pub(super) const QUAKE: Rules = Rules {
     survey: |survey| FOLDERS.survey(survey),
     settle: hold_to_shareware,
     name_fault: |profile, pack| FOLDERS.name_fault(profile, pack),
+    references: Some(&references::quake::QUAKE),
     ..Rules::PLAIN
 };
 

@@ -2,6 +2,7 @@
 
 use super::pack_folder::{PackFolders, PackNames};
 use super::quake;
+use super::references;
 use crate::game::rules::{Evidence, Rules};
 use crate::game::search::{Excess, Profile};
 
@@ -19,6 +20,7 @@ pub(super) const QUAKE2: Rules = Rules {
     survey: |survey| FOLDERS.survey(survey),
     name_fault: |profile, pack| FOLDERS.name_fault(profile, pack),
     check_pack: |check| check.packed_libraries(),
+    references: Some(&references::quake2::QUAKE2),
     ..Rules::PLAIN
 };
 

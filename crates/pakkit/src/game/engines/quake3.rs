@@ -1,6 +1,7 @@
 //! Quake 3 and ioquake3. The rules are those of `files.c` in each.
 
 use super::pack_folder::{PackFolders, PackNames};
+use super::references;
 use crate::game::checks::Check;
 use crate::game::rules::{Evidence, Rules};
 use crate::game::search::{Location, Matching, Profile, Repeats, Rule, Stack, has_any};
@@ -25,6 +26,7 @@ pub(super) const QUAKE3: Rules = Rules {
     },
     detect: |root| detect(root, &["quake3.", "q3ded"], Evidence::Trace),
     survey: |survey| FOLDERS.survey(survey),
+    references: Some(&references::quake3::QUAKE3),
     ..Rules::PLAIN
 };
 
@@ -40,6 +42,7 @@ pub(super) const IOQUAKE3: Rules = Rules {
     },
     settle: pass_over_packed_settings,
     check_pack: report_packed_settings,
+    references: Some(&references::quake3::IOQUAKE3),
     ..QUAKE3
 };
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::pack_folder::{PackFolders, PackNames};
 use super::quake::{self, QUAKE, folder_name};
+use super::references;
 use crate::base::Result;
 use crate::game::rules::{Evidence, Rules};
 use crate::game::search::settings::USER_DIR;
@@ -23,6 +24,7 @@ pub(super) const QUAKESPASM: Rules = Rules {
     survey: |survey| Port { own_pack: OwnPack::InEachRoot, stacks_mods: false }.survey(survey),
     settle: |stack| settle(stack, |_| true),
     name_fault: |profile, pack| FOLDERS.name_fault(profile, pack),
+    references: Some(&references::quake::QUAKESPASM),
     ..QUAKE
 };
 
@@ -30,6 +32,7 @@ pub(super) const IRONWAIL: Rules = Rules {
     profile: Profile { id: "ironwail", title: "Ironwail", ..QUAKESPASM.profile },
     detect: |root| detect(root, &["ironwail"], Some("ironwail.cfg")),
     survey: |survey| Port { own_pack: OwnPack::InInstall, stacks_mods: true }.survey(survey),
+    references: Some(&references::quake::IRONWAIL),
     ..QUAKESPASM
 };
 
@@ -39,6 +42,7 @@ pub(super) const VKQUAKE: Rules = Rules {
     survey: |survey| Port { own_pack: OwnPack::BuiltIn, stacks_mods: true }.survey(survey),
     // Entities that name their map's checksum fit that map, wherever they lie.
     settle: |stack| settle(stack, |name| !name.contains(&b'@')),
+    references: Some(&references::quake::IRONWAIL),
     ..QUAKESPASM
 };
 

@@ -3,6 +3,7 @@
 use super::goldsrc::GOLDSRC;
 use super::pack_folder::{PackFolders, PackNames, warn_of_numbers_out_of_order};
 use super::quake;
+use super::references;
 use crate::archive::{Entry, Value};
 use crate::base::{Error, Name, Remedy, Result, text};
 use crate::game::rules::{Evidence, Namespace, Rules};
@@ -34,6 +35,7 @@ pub(super) const XASH3D: Rules = Rules {
     namespace: Namespace { find, ..Namespace::PATHS },
     name_fault: Rules::PLAIN.name_fault,
     check_pack: |check| check.packed_libraries(),
+    references: Some(&references::goldsrc::XASH3D),
     ..GOLDSRC
 };
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::pack_folder::{PackFolders, PackNames};
 use super::quake;
 use super::quake2::QUAKE2;
+use super::references;
 use crate::game::rules::{Evidence, Rules};
 use crate::game::search::settings::USER_DIR;
 use crate::game::search::{Host, Location, Profile, Repeats, Rule, Stack, Survey, ZipReader};
@@ -34,6 +35,7 @@ pub(super) const YAMAGI: Rules = Rules {
     survey: |survey| PackFolders { names: PackNames::Own(order), ..quake::FOLDERS }.survey(survey),
     settle: prefer_loose_players,
     name_fault: Rules::PLAIN.name_fault,
+    references: Some(&references::quake2::YAMAGI),
     ..QUAKE2
 };
 

@@ -1,5 +1,6 @@
 //! A game whose packs and folders have been opened.
 
+mod around;
 mod layers;
 
 use std::fmt;
@@ -8,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::engine::Engine;
 use super::launch::Launch;
 use super::rules::Rules;
-use super::search::{Finding, Rule, Stack, Survey};
+use super::search::{CopyId, Finding, Rule, Stack, Survey};
 use crate::base::{AtPath, Error, Job, Remedy, Result, printable};
 use crate::open::{FolderOptions, Opener};
 pub(super) use layers::contents_of;
@@ -16,10 +17,14 @@ pub(super) use layers::contents_of;
 /// The packs and folders that an engine would load, opened and put in its search order.
 pub struct Game {
     path: PathBuf,
-    launch: Launch,
+    pub(super) launch: Launch,
     survey_digest: u64,
     pub(super) opener: Opener,
     pub(super) stack: Stack,
+    /// The map or the model that it was opened around.
+    pub(super) own_file: Option<CopyId>,
+    /// Why it may not be what the user had in mind, if less than a game was named.
+    pub(super) doubt_about_files: Option<String>,
 }
 
 impl Game {
@@ -54,7 +59,8 @@ impl Game {
         (rules.settle)(&mut stack);
         // Packs inside packs may have joined.
         allow_entries(&stack)?;
-        Ok(Self { path: path.into(), launch: launch.clone(), survey_digest, opener, stack })
+        let (path, launch, own_file, doubt_about_files) = (path.into(), launch.clone(), None, None);
+        Ok(Self { path, launch, survey_digest, opener, stack, own_file, doubt_about_files })
     }
 
     /// The engine whose rules apply.

@@ -8,6 +8,7 @@ use crate::base::object;
 use crate::game::checks::{Check, too_many_entries, wrong_format};
 use crate::game::launch::Launch;
 use crate::game::loaded::Game;
+use crate::game::needs;
 use crate::game::rules::Rules;
 use crate::game::search::{CopyId, Finding, Level, Location, Rule, Stack};
 
@@ -77,6 +78,9 @@ pub fn lint(archive: &Archive, path: impl AsRef<Path>, launch: &Launch) -> Lint 
         // Outside a game, the pack may yet get its final name.
         check.findings.push(rule.at(source, message).softened());
     }
+    let alone = rules.references.and_then(|_| Game::of_files(archive, Some(launch)).ok());
+    let of_maps = alone.iter().flat_map(|alone| needs::findings(alone, false));
+    check.findings.extend(of_maps.map(|finding| Finding { source: source.to_string(), ..finding }));
     Lint::new(check_contents(check, rules))
 }
 
@@ -110,6 +114,7 @@ impl Game {
         let files = stack.files();
         findings.extend(files.iter().flat_map(|copies| hidden_loose_files(stack, copies)));
         findings.extend((self.rules().check_game)(stack, &files));
+        findings.extend(needs::findings(self, true));
         Lint::new(findings)
     }
 }

@@ -96,6 +96,17 @@ rules! {
     FAILED_PATCH "failed-patch" Error,
     FATAL_PATCH "fatal-patch" Error,
     UNRUN_PATCH "unrun-patch" Warning,
+    MISSING_FILE "missing-file" Error,
+    MISSING_WAD "missing-wad" Error,
+    MISSING_TEXTURE "missing-texture" Error,
+    REFERENCE_CASE "reference-case" Warning,
+    LONG_REFERENCE "long-reference" Error,
+    NON_ASCII_REFERENCE "non-ascii-reference" Warning,
+    STALE_LIT "stale-lit" Warning,
+    DUPLICATE_SHADER "duplicate-shader" Warning,
+    BAD_SHADER "bad-shader" Warning,
+    MOVED_MODEL "moved-model" Warning,
+    UNREADABLE_MAP "unreadable-map" Error,
 }
 
 impl Rule {

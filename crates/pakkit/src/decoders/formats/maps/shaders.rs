@@ -34,7 +34,7 @@ pub(crate) struct Shaders {
 pub(crate) struct Definition {
     /// The position of its script among those that were added.
     pub script: usize,
-    name: Vec<u8>,
+    pub name: Vec<u8>,
     body: Vec<u8>,
 }
 
@@ -68,6 +68,11 @@ impl Shaders {
             self.definitions.entry(name.to_ascii_lowercase()).or_default().push(definition);
         }
         self.scripts += 1;
+    }
+
+    /// The definitions of each name, with the one that counts last.
+    pub fn all(&self) -> impl Iterator<Item = &[Definition]> {
+        self.definitions.values().map(Vec::as_slice)
     }
 
     /// The definitions of what a map or a model calls `name`, with the one that counts last.

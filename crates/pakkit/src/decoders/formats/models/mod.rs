@@ -2,5 +2,5 @@
 
 pub(crate) mod md2;
 pub(crate) mod md3;
-pub(super) mod quake;
+pub(crate) mod quake;
 pub(crate) mod studio;

@@ -36,7 +36,7 @@ pub(in crate::decoders) static FORMAT: Format = Format {
     ..Format::DEFAULT
 };
 
-const SIGNATURE: &[u8] = b"IDPO\x06\0\0\0";
+pub(crate) const SIGNATURE: &[u8] = b"IDPO\x06\0\0\0";
 const HAS_HOLES: u32 = 1 << 14;
 
 /// Each vertex as three bytes to scale, and one for its normal.

@@ -4,6 +4,7 @@ use super::files::{self, Takes};
 use super::lumps::{short_name, visible};
 use super::port::Port;
 use super::{check, gzdoom, lookup, merge, ranges, sprites};
+use crate::game::engines::references;
 use crate::base::Remedy;
 use crate::game::rules::{Evidence, Namespace, Rules};
 use crate::game::search::settings::VANILLA;
@@ -35,6 +36,7 @@ pub(in crate::game::engines) const DOOM: Rules = Rules {
         check::for_the_original(check);
         check::png_lumps(check, true);
     },
+    references: Some(&references::doom::DOOM),
     ..Rules::PLAIN
 };
 

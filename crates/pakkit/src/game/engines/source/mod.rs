@@ -10,6 +10,7 @@ use std::ffi::OsString;
 use encoding_rs::Encoding;
 use globset::GlobBuilder;
 
+use crate::game::engines::references;
 use crate::base::{AtPath, Error, ErrorKind, Remedy, Result, platform, text};
 use crate::game::rules::{Evidence, Rules};
 use crate::game::search::settings::{APP, HD, LANGUAGE, LOW_VIOLENCE, NO_HD, app_in};
@@ -40,6 +41,7 @@ pub(super) const SOURCE: Rules = Rules {
         check.packed_libraries();
         vpk::check(check);
     },
+    references: Some(&references::source::SOURCE),
     ..Rules::PLAIN
 };
 

@@ -11,6 +11,7 @@ use super::files::{self, Takes, glob, takes_only_wads};
 use super::iwad::{Iwad, prefixes};
 use super::port::{self, Port};
 use super::{check, sprites};
+use crate::game::engines::references;
 use crate::base::platform::folder_of;
 use crate::base::{Error, ErrorKind, Result, text};
 use crate::game::checks::Check;
@@ -55,6 +56,7 @@ pub(in crate::game::engines) const GZDOOM: Rules = Rules {
     namespace: Namespace { merge: flatten::merge, check_names, ..DSDA_DOOM.namespace },
     // It builds the nodes that a map lacks.
     check_pack: |_| (),
+    references: Some(&references::doom::GZDOOM),
     ..DSDA_DOOM
 };
 
