@@ -2,6 +2,8 @@
 
 mod bench;
 mod chart;
+mod disks;
+mod fronts;
 mod game_packs;
 mod maps;
 mod packs;
@@ -29,8 +31,12 @@ const GROUPS: &[Group] = &[
     ("deflated", packs::deflated),
     ("rebuild", rebuilding::run_all),
     ("game-packs", game_packs::extract),
+    ("disks", disks::extract),
     ("append", packs::append),
     ("runtime", runtime::run),
+    ("mount", fronts::mount),
+    ("python", fronts::python),
+    ("bevy", fronts::bevy),
     ("conflicts", tools::conflicts),
     ("needs", maps::needs),
     ("export", tools::export),

@@ -9,6 +9,7 @@ mod comparing;
 mod contract;
 mod copying;
 mod damage;
+mod disks;
 mod documents;
 mod doom_maps;
 #[cfg(target_os = "linux")]
@@ -16,6 +17,8 @@ mod faults;
 mod game_packs;
 mod games;
 mod maps;
+#[cfg(target_os = "linux")]
+mod mount;
 mod names;
 mod peers;
 mod pkit;
@@ -28,4 +31,6 @@ mod status;
 mod tar;
 mod trdos;
 mod vpk;
+#[cfg(windows)]
+mod windows;
 mod zip;

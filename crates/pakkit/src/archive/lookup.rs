@@ -10,7 +10,7 @@ use crate::base::name::{same_when_folded, without_root};
 const NONE: u32 = u32::MAX;
 
 /// Hashes names so that those which are the same when folded agree.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct NameHasher(foldhash::fast::RandomState);
 
 impl NameHasher {
@@ -23,6 +23,7 @@ impl NameHasher {
 }
 
 /// A hash table of positions in a list of entries, keyed by folded name.
+#[derive(Clone)]
 pub(crate) struct Lookup {
     hasher: NameHasher,
     /// For each bucket, the last position in it.
