@@ -66,7 +66,7 @@ fn frames_switches_and_the_sky_are_needed_though_the_map_does_not_name_them() {
 fn a_bundle_is_a_pwad_that_needs_nothing_but_the_iwad() {
     let scratch = game();
     scratch.run(&format!("bundle {GAME} MAP12 -o out.wad")).ok();
-    let expected = "MAP12 TEXTMAP ENDMAP PNAMES TEXTURE1 ANIMATED PP_START FALL1 FALL2 FALL3 SW1NEW SW2NEW \
+    let expected = "MAP12 TEXTMAP ENDMAP ANIMATED PNAMES TEXTURE1 PP_START FALL1 FALL2 FALL3 SW1NEW SW2NEW \
                     PP_END FF_START GOO1 GOO2 F_END";
     assert_eq!(scratch.names("out.wad").join(" "), expected);
     assert!(scratch.read("out.wad").starts_with(b"PWAD"));

@@ -123,7 +123,7 @@ fn every_archive_of_the_corpus_is_identified_as_x_bin_and_nothing_else_is_an_arc
         } else {
             !is_confident(&identity)
                 // A Source map holds a ZIP.
-                || (folder == "maps/source-bsp" && identity["format"] == "zip")
+                || (folder == "maps/source-bsp" && identity["format"] == "vbsp")
                 || !pakkit::Format::all().any(|format| identity["format"] == format.id())
         };
         if !is_right {

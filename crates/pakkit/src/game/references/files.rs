@@ -66,10 +66,8 @@ impl<'a> Files<'a> {
 
     fn is_miscased(&self, copy: CopyId, request: &[u8]) -> bool {
         let (profile, name) = (self.stack.profile, self.stack.request_for(copy));
-        let ignores_case = match self.stack.layers[copy.layer].is_loose() {
-            true => profile.ignores_case_on_disk,
-            false => profile.in_packs.ignores_case,
-        };
+        // Even where the engine overlooks case on disk, a web server that offers its files does not.
+        let ignores_case = profile.in_packs.ignores_case && !self.stack.layers[copy.layer].is_loose();
         !ignores_case && *name != *request && name.eq_ignore_ascii_case(request)
     }
 

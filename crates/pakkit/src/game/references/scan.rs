@@ -114,8 +114,8 @@ impl<'a> Scan<'a> {
         }
         if let Some(asked) = reference.miscased.as_ref().filter(|_| reference.class != Class::SourceOnly) {
             let message = format!(
-                "it asks for {asked}, but the file is named {}, so it is not found on Linux; \
-                 rename the file",
+                "it asks for {asked}, but the file is named {}, so a Linux server may not find \
+                 it; rename the file",
                 reference.path
             );
             self.report(Rule::REFERENCE_CASE, message);

@@ -65,7 +65,8 @@ pub(super) fn assemble(files: &Files, references: &[&Reference]) -> Result<Archi
         kept.push(Entry::detached(lump.name, Source::from_bytes(records)));
     }
     // An animation is a run of flats, so their order stays.
-    kept.sort_by_key(|lump| tables.flat_positions.get(&upper(lump.name.as_bytes())).filter(|_| is_flat(lump)));
+    let place = |lump: &Entry| tables.flat_positions.get(&lump.name).filter(|_| is_flat(lump));
+    kept.sort_by_key(|lump| (place(lump), lump.name.clone()));
     let mut ranges = Vec::new();
     for [group, start, end] in RANGES {
         let is_member = |lump: &mut Entry| lump.group.as_deref() == Some(&group.into());
