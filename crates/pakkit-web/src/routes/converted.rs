@@ -23,6 +23,7 @@ pub enum Form {
     Sheet,
     Wav,
     Json,
+    Gltf,
 }
 
 /// What `pakkit export` would write: one file as it is, and several as a ZIP.
@@ -38,6 +39,7 @@ pub fn send(
         Form::Picture => Ok(vec![(format!("{name}.png"), picture(asset, frame)?)]),
         Form::Gif => asset.files(Style::Gif),
         Form::Apng => asset.files(Style::Apng),
+        Form::Gltf => asset.files(Style::Gltf),
         Form::Sheet => asset.files(Style::Sheet),
         Form::Png | Form::Wav | Form::Json => asset.files(Style::Frames),
     };

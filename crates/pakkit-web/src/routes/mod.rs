@@ -8,6 +8,7 @@ mod converted;
 mod disk;
 mod edit;
 mod entry;
+mod needs;
 mod report;
 mod rows;
 mod save;
@@ -50,6 +51,8 @@ pub fn all(session: Arc<Session>) -> Router {
             "/api/zip",
             acting(zip::build).merge(reading(|session, request, _| zip::send(session, request))),
         )
+        .route("/api/needs", reading(|session, request, _| needs::follow(session, request)))
+        .route("/api/bundle", acting(needs::bundle))
         .route("/api/edit", acting(edit::stage))
         .route("/api/save", acting(save::save))
         .with_state(session)

@@ -73,6 +73,8 @@ pub struct Summary {
     attributes: Value,
     count: usize,
     size: u64,
+    /// Whether there are maps or models, whose references can be followed.
+    has_maps: bool,
     problems: Vec<String>,
     /// Why the source cannot be edited.
     locked: Option<String>,
@@ -143,6 +145,7 @@ fn summary(workspace: &Workspace) -> Summary {
         attributes: serde_json::to_value(archive.attributes()).unwrap_or_else(|_| json!({})),
         count: archive.entries().len(),
         size: archive.total_size(),
+        has_maps: super::needs::has_maps(&view),
         problems: problems.chain(archive.warnings().iter().cloned()).take(MOST_NOTICES).collect(),
         locked: workspace.obstacle(),
         new: workspace.is_new(),

@@ -2,7 +2,7 @@
 
 use ts_rs::{Config, TS};
 
-use super::{disk, entry, report, rows, source, text};
+use super::{disk, entry, needs, report, rows, source, text};
 use crate::base::{GameChoice, Place, System};
 use crate::view::Folder;
 
@@ -62,6 +62,7 @@ fn the_page_has_the_types_of_the_replies() {
         report::Difference,
         report::How,
         report::Version,
+        needs::NeedsReport,
     ];
     let lines = declared.lines().map(|line| format!("{}\n", line.trim_end()));
     let expected = format!("{HEAD}{}", String::from_iter(lines));

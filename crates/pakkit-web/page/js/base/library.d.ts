@@ -29,6 +29,28 @@ export type Solution = { moves: number; pushes: number; valid: boolean; steps: s
 export type Level = { title: string; boxes: number; rows: string[]; solutions: Solution[] };
 export type LevelPack = { name: string; prizes: number; clears: number; bonuses: number; won: string[] };
 
+export type Unused = { path: string; source: string; size: number };
+export type Need = {
+  path: string;
+  class: string;
+  source: string | null;
+  stock: boolean;
+  overrides_stock?: boolean;
+  via: string[];
+  size?: number;
+};
+export type Scene = {
+  textures: string[];
+  warnings: string[];
+  entities?: number;
+  triangles?: number;
+  frame_count?: number;
+};
+export type Plan = {
+  lines: { ends: [number, number][]; two_sided: boolean; action: boolean }[];
+  things: [place: [number, number], type: number][];
+};
+
 /** What each type of preview holds. */
 export type Previews = {
   error: { message: string };
@@ -36,6 +58,9 @@ export type Previews = {
   frames: Frames;
   sokoban: { levels: Level[] };
   baba: { packs: LevelPack[] };
+  map: Scene;
+  model: Scene;
+  plan: { plan: Plan; textures: string[] };
   values: { content: unknown };
 };
 

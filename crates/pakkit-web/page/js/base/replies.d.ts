@@ -64,7 +64,11 @@ export type SettingInfo = { id: string, label: string, description: string,
  */
 value_name: string | null, is_repeatable: boolean, };
 
-export type Summary = { revision: number, format: library.Format | null, attributes: Record<string, unknown>, count: number, size: number, problems: Array<string>,
+export type Summary = { revision: number, format: library.Format | null, attributes: Record<string, unknown>, count: number, size: number,
+/**
+ * Whether there are maps or models, whose references can be followed.
+ */
+has_maps: boolean, problems: Array<string>,
 /**
  * Why the source cannot be edited.
  */
@@ -137,3 +141,13 @@ export type Version = {
  * The position of each nested archive on the way, and then that of the entry.
  */
 positions: Array<number>, size: number, };
+
+export type NeedsReport = { needs: Array<library.Need>, unused: Array<library.Unused>, warnings: Array<string>, problems: Array<string>,
+/**
+ * All that there are to choose from.
+ */
+maps: Array<string>,
+/**
+ * The usual one for a bundle.
+ */
+extension: string, has_download_list: boolean, };

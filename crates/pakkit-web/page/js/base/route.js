@@ -14,6 +14,7 @@
  * @property {string} [kind]
  * @property {string} [sort] A column, with `-` before it for falling order.
  * @property {string} [mode] The table, the grid or the size map; or how to search.
+ * @property {string} [stock] What players have already, for the needs of maps.
  * @property {Place} [other] The older side of a comparison.
  */
 

@@ -8,6 +8,8 @@ import { animation } from "./animation.js";
 import { babaProgress } from "./baba.js";
 import { hexDump } from "./hex.js";
 import { picture } from "./picture.js";
+import { plan } from "./plan.js";
+import { scene } from "./scene.js";
 import { sokoban } from "./sokoban.js";
 import { text } from "./text.js";
 import { valueTree } from "./values.js";
@@ -29,6 +31,9 @@ const VIEWERS = {
   error: (_scope, _entry, { message }) => placeholder("warning", "This entry cannot be shown", message),
   frames: animation,
   image: (scope, { index, path }) => picture(address("content", { ...scope, index }), path),
+  map: scene,
+  model: scene,
+  plan: (_scope, _entry, shown) => plan(shown),
   sokoban: (_scope, _entry, { levels }) => sokoban(levels),
   sound,
   text,

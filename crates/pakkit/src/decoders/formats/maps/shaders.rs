@@ -178,7 +178,9 @@ impl<'a> Look<'a> {
             }
             (b"skyparms", None) => {
                 self.is_sky = true;
-                self.sky_boxes.extend(next(3).into_iter().step_by(2).filter(is_file));
+                // Old scripts say how much of the sky has clouds here. The engine then draws no box.
+                let boxes = next(3).into_iter().step_by(2).filter(is_file);
+                self.sky_boxes.extend(boxes.filter(|name| !is(Some(name), &["full", "half"])));
             }
             (b"qer_editorimage" | b"q3map_lightimage" | b"q3map_normalimage", None) => {
                 self.tool_pictures.extend(next(1).into_iter().filter(is_file));
