@@ -6,6 +6,7 @@ mod disks;
 mod fronts;
 mod game_packs;
 mod maps;
+mod mods;
 mod packs;
 mod rebuilding;
 mod runtime;
@@ -39,6 +40,7 @@ const GROUPS: &[Group] = &[
     ("bevy", fronts::bevy),
     ("conflicts", tools::conflicts),
     ("needs", maps::needs),
+    ("mods", mods::conflicts),
     ("export", tools::export),
     ("page", tools::page),
     ("scaling", scaling::run),

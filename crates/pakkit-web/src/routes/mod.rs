@@ -9,6 +9,7 @@ mod disk;
 mod edit;
 mod entry;
 mod needs;
+mod patches;
 mod report;
 mod rows;
 mod save;
@@ -45,6 +46,7 @@ pub fn all(session: Arc<Session>) -> Router {
         .route("/api/rows", reading(|session, request, _| rows::list(session, request)))
         .route("/api/entry", reading(|session, request, _| entry::describe(session, request)))
         .route("/api/report", reading(|session, request, _| report::make(session, request)))
+        .route("/api/patches", reading(|session, request, _| patches::describe(session, request)))
         .route("/api/text", reading(|session, request, _| text::stretch(session, request)))
         .route("/api/content", reading(content::send))
         .route(
