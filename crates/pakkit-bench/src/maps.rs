@@ -10,7 +10,8 @@ const GAME: &str = "/usr/share/games/openarena";
 pub fn needs(bench: &mut Bench) -> Result<()> {
     let game = Game::open(GAME, &Launch::new(Engine::by_id("ioquake3")?).base("baseoa"))?;
     let mut packs = std::collections::BTreeMap::<String, Vec<String>>::new();
-    let names = game.merged().entries().iter().map(|entry| entry.name().to_string()).collect::<Vec<_>>();
+    let names =
+        game.merged().entries().iter().map(|entry| entry.name().to_string()).collect::<Vec<_>>();
     for name in names.into_iter().filter(|name| name.ends_with(".bsp")) {
         let winner = game.which(&name).winner.map(|winner| winner.source).unwrap_or_default();
         packs.entry(winner).or_default().push(name);
@@ -23,6 +24,12 @@ pub fn needs(bench: &mut Bench) -> Result<()> {
     };
     let ours: Trial = Box::new(|| Ok(bench.time_and_memory(&line)?.0));
     let times = bench.medians(vec![ours, Box::new(|| packs.iter().map(unzip).sum())])?;
-    bench.time(format!("`needs` of OpenArena's {count} maps"), times[0], "unzip -p", times[1], Some(0.6));
+    bench.time(
+        format!("`needs` of OpenArena's {count} maps"),
+        times[0],
+        "unzip -p",
+        times[1],
+        Some(0.6),
+    );
     Ok(())
 }

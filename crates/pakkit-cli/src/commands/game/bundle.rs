@@ -56,8 +56,10 @@ impl Bundle {
     pub fn run(self, context: &mut Context) -> Outcome {
         let game = self.flags.open(context, &self.game)?;
         let needs = self.flags.follow(context, &game, &self.patterns)?;
-        let options = BundleOptions::new().allow_missing(self.allow_missing).download_list(self.res);
-        let is_negative = needs.lacks_needed() && !self.allow_missing || !needs.unmatched.is_empty();
+        let options =
+            BundleOptions::new().allow_missing(self.allow_missing).download_list(self.res);
+        let is_negative =
+            needs.lacks_needed() && !self.allow_missing || !needs.unmatched.is_empty();
         let bundle = match needs.bundle(options) {
             Err(error) if is_negative && needs.problems.is_empty() => {
                 output::error(error);
@@ -95,7 +97,8 @@ impl Bundle {
         for (_, path) in extraction.files().filter(|_| !is_real) {
             writeln!(context.out, "{}", pakkit::printable(path))?;
         }
-        let (verb, size) = (if is_real { "Wrote" } else { "Would write" }, units::size(extracted.size));
+        let (verb, size) =
+            (if is_real { "Wrote" } else { "Would write" }, units::size(extracted.size));
         let files = units::count(extracted.files, "file", "files");
         writeln!(context.out, "{verb} {files}, {size}, to {}", output::shown(&self.output))?;
         Ok(status)

@@ -51,7 +51,9 @@ pub(super) struct MapFlags {
 
 impl MapFlags {
     pub fn open(&self, context: &Context, source: &Path) -> Result<Game, Failure> {
-        let open = |launch: Option<&Launch>| Game::around(source, launch, &context.opener(), &context.job());
+        let open = |launch: Option<&Launch>| {
+            Game::around(source, launch, &context.opener(), &context.job())
+        };
         if self.game.has_engine() {
             return Ok(open(Some(&self.game.launch(source)?))?);
         }
@@ -75,7 +77,8 @@ impl MapFlags {
         game: &'a Game,
         patterns: &[OsString],
     ) -> Result<game::Needs<'a>, Failure> {
-        let stock = self.stock.iter().try_fold(Stock::default(), |stock, path| stock.with(game, path))?;
+        let stock =
+            self.stock.iter().try_fold(Stock::default(), |stock, path| stock.with(game, path))?;
         let patterns: Vec<&[u8]> = patterns.iter().map(|it| it.as_encoded_bytes()).collect();
         let report = context.with_progress("Reading", |job| game.needs(&patterns, &stock, job))?;
         output::warnings(&report.warnings);
@@ -94,7 +97,8 @@ impl Needs {
         if report.needs.is_empty() && self.patterns.is_empty() {
             output::warning(format_args!("{source}: there is no map or model here"));
         }
-        let is_negative = report.lacks_needed() || report.needs.is_empty() || !report.unmatched.is_empty();
+        let is_negative =
+            report.lacks_needed() || report.needs.is_empty() || !report.unmatched.is_empty();
         let status = output::errors(&report.problems).max(Status::negative_if(is_negative));
         if self.unused {
             print_unused(context, &report.unused())?;
@@ -106,7 +110,8 @@ impl Needs {
             context.print_json(&report)?;
         } else {
             report.needs.sort_by(|a, b| {
-                let [a, b] = [a, b].map(|it| (!it.is_missing(), it.class, !it.via.is_empty(), &it.path));
+                let [a, b] =
+                    [a, b].map(|it| (!it.is_missing(), it.class, !it.via.is_empty(), &it.path));
                 a.cmp(&b)
             });
             print(context, &report.needs)?;
@@ -117,28 +122,39 @@ impl Needs {
 }
 
 fn totals(needs: &[Need]) -> String {
-    let count = |is_counted: fn(&Need) -> bool| needs.iter().filter(|need| is_counted(need)).count();
+    let count =
+        |is_counted: fn(&Need) -> bool| needs.iter().filter(|need| is_counted(need)).count();
     let (missing, stock) = (count(Need::is_missing), count(|need| need.is_stock));
     let needed = count(|need| need.is_missing() && need.class == Class::Needed);
-    let of_them = if needed == missing { String::new() } else { format!(" ({needed} of them needed)") };
-    format!("{}: {stock} stock, {missing} missing{of_them}", units::count(needs.len(), "file", "files"))
+    let of_them =
+        if needed == missing { String::new() } else { format!(" ({needed} of them needed)") };
+    format!(
+        "{}: {stock} stock, {missing} missing{of_them}",
+        units::count(needs.len(), "file", "files")
+    )
 }
 
 fn print(context: &mut Context, needs: &[Need]) -> io::Result<()> {
     let place = |need: &Need| match (&need.source, need.is_stock) {
-        (Some(source), _) if need.overrides_stock => format!("{} (overrides stock)", printable(source)),
+        (Some(source), _) if need.overrides_stock => {
+            format!("{} (overrides stock)", printable(source))
+        }
         (Some(source), true) => format!("{} (stock)", printable(source)),
         (Some(source), false) => printable(source).into(),
         (None, true) => "(stock)".into(),
         (None, false) => if need.is_missing() { "MISSING" } else { "absent" }.into(),
     };
-    let rows: Vec<[String; 3]> =
-        needs.iter().map(|need| [need.class.as_str().into(), need.path.to_string(), place(need)]).collect();
-    let widest = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let rows: Vec<[String; 3]> = needs
+        .iter()
+        .map(|need| [need.class.as_str().into(), need.path.to_string(), place(need)])
+        .collect();
+    let widest =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let [classes, paths, places] = [0, 1, 2].map(|column| widest(column).min(56));
     let faint = context.style(output::FAINT);
     for (need, [class, path, place]) in needs.iter().zip(&rows) {
-        let style = context.style(if need.is_missing() { output::BAD } else { anstyle::Style::new() });
+        let style =
+            context.style(if need.is_missing() { output::BAD } else { anstyle::Style::new() });
         let via: Vec<String> = need.via.iter().map(ToString::to_string).collect();
         let width = if via.is_empty() { 0 } else { places };
         write!(context.out, "{class:classes$}  {path:paths$}  {style}{place:width$}{style:#}")?;

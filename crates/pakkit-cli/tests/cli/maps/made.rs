@@ -16,7 +16,8 @@ pub fn bsp(signature: &[u8], (count, width): (usize, usize), lumps: &[(usize, &[
 /// Entities from `key=value` pairs, with `|` between pairs and `;;` between entities.
 pub fn entities(all: &str) -> Vec<u8> {
     let pair = |pair: &str| format!("\"{}\"\n", pair.replacen('=', "\" \"", 1));
-    let entity = |pairs: &str| format!("{{\n{}}}\n", pairs.split('|').map(pair).collect::<String>());
+    let entity =
+        |pairs: &str| format!("{{\n{}}}\n", pairs.split('|').map(pair).collect::<String>());
     (all.split(";;").map(entity).collect::<String>() + "\0").into()
 }
 

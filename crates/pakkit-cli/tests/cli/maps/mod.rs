@@ -40,7 +40,8 @@ fn via(run: &Run, path: &str) -> String {
 /// Each finding as `severity rule`, sorted.
 fn findings(run: &Run) -> Vec<String> {
     let line = |it: &Value| format!("{} {}", text(&it["severity"]), text(&it["rule"]));
-    let mut lines: Vec<String> = run.json()["findings"].as_array().unwrap().iter().map(line).collect();
+    let mut lines: Vec<String> =
+        run.json()["findings"].as_array().unwrap().iter().map(line).collect();
     lines.sort();
     lines
 }

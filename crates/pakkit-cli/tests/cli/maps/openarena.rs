@@ -23,12 +23,15 @@ fn recorded(table: &str, kind: &str) -> BTreeSet<String> {
 fn every_file_that_the_engine_opens_is_listed_and_at_most_a_tenth_more() {
     for map in ["am_spacecont", "ctf_gate1", "oa_dm1", "oa_spirit3"] {
         let report = Scratch::new().run(&format!("needs {GAME} {map} --json")).json();
-        let rows = report["needs"].as_array().unwrap().iter().filter(|row| row["class"] != "source-only");
+        let rows =
+            report["needs"].as_array().unwrap().iter().filter(|row| row["class"] != "source-only");
         let (missing, found): (Vec<_>, Vec<_>) = rows.partition(|row| row["source"].is_null());
-        let ours: BTreeSet<String> = found.iter().map(|row| text(&row["path"]).to_lowercase()).collect();
+        let ours: BTreeSet<String> =
+            found.iter().map(|row| text(&row["path"]).to_lowercase()).collect();
         let (opened, anyway) = (recorded(map, "file"), recorded(&format!("{map}.anyway"), "file"));
         assert_eq!(opened.difference(&ours).collect::<Vec<_>>(), [""; 0], "{map}");
-        let more: Vec<_> = ours.difference(&opened).filter(|path| !anyway.contains(*path)).collect();
+        let more: Vec<_> =
+            ours.difference(&opened).filter(|path| !anyway.contains(*path)).collect();
         assert!(more.len() * 10 <= opened.len(), "{map}: {more:?}");
         assert_eq!(missing.len(), recorded(map, "missing").len(), "{map}: {missing:?}");
     }
@@ -44,9 +47,16 @@ fn play(scratch: &Scratch, install: &Path, map: &str) -> String {
     for (name, value) in settings.split(' ').filter_map(|setting| setting.split_once('=')) {
         engine.args(["+set", name, value]);
     }
-    engine.args(["+set", "fs_basepath"]).arg(install).args(["+set", "fs_homepath"]).arg(home.path());
-    engine.args(["+set", "activeAction", "\"wait 10;quit\"", "+devmap", map]).env("HOME", home.path());
-    let run = Run::of(engine.env("SDL_AUDIODRIVER", "dummy").env("LIBGL_ALWAYS_SOFTWARE", "1")).ok();
+    engine
+        .args(["+set", "fs_basepath"])
+        .arg(install)
+        .args(["+set", "fs_homepath"])
+        .arg(home.path());
+    engine
+        .args(["+set", "activeAction", "\"wait 10;quit\"", "+devmap", map])
+        .env("HOME", home.path());
+    let run =
+        Run::of(engine.env("SDL_AUDIODRIVER", "dummy").env("LIBGL_ALWAYS_SOFTWARE", "1")).ok();
     (run.text() + &run.stderr).to_lowercase()
 }
 
@@ -67,17 +77,30 @@ fn the_engine_misses_nothing_new_on_a_base_without_the_maps_files_plus_its_bundl
     }
     let line = format!("bundle {GAME} oa_dm1 --stock base --allow-missing -o zz.pk3");
     scratch.run(&line).ok().says("music/sonic6.ogg is missing");
-    assert_eq!(scratch.names("zz.pk3").iter().map(|it| it.to_lowercase()).collect::<BTreeSet<_>>(), own);
+    assert_eq!(
+        scratch.names("zz.pk3").iter().map(|it| it.to_lowercase()).collect::<BTreeSet<_>>(),
+        own
+    );
     std::fs::rename(scratch.path("zz.pk3"), scratch.path("base/baseoa/zz.pk3")).unwrap();
 
     let complaints = |log: &str| -> BTreeSet<String> {
-        let is_complaint = |line: &&str| ["couldn't find", "could not find", "failed to"].iter().any(|it| line.contains(it));
-        log.lines().filter(is_complaint).filter(|line| !line.contains(".tmp") && !line.contains("/usr/")).map(String::from).collect()
+        let is_complaint = |line: &&str| {
+            ["couldn't find", "could not find", "failed to"].iter().any(|it| line.contains(it))
+        };
+        log.lines()
+            .filter(is_complaint)
+            .filter(|line| !line.contains(".tmp") && !line.contains("/usr/"))
+            .map(String::from)
+            .collect()
     };
-    let [whole, bundled] = [INSTALL.into(), scratch.path("base")].map(|it| play(&scratch, &it, "oa_dm1"));
+    let [whole, bundled] =
+        [INSTALL.into(), scratch.path("base")].map(|it| play(&scratch, &it, "oa_dm1"));
     assert_eq!(complaints(&bundled), complaints(&whole));
     for file in &own {
         let opening = format!("fs_fopenfileread: {file} (found in");
-        assert!(bundled.lines().any(|line| line.starts_with(&opening) && line.contains("zz.pk3")), "{file}");
+        assert!(
+            bundled.lines().any(|line| line.starts_with(&opening) && line.contains("zz.pk3")),
+            "{file}"
+        );
     }
 }

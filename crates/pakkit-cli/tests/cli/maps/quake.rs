@@ -10,8 +10,11 @@ fn game() -> Scratch {
     let scratch = Scratch::new();
     scratch.write("g/id1/pak0.pak", by_hand::pak(&[(b"sound/old.wav", "old"), (b"idle.cfg", "")]));
     scratch.write("g/m/maps/a.bsp", made::quake(29, &["*water", "wall"], map));
-    scratch.write("g/m/maps/a.lit", b"QLIT\x01\0\0\0rgbrgb").write("g/m/progs/own.mdl", b"IDPO\x06\0\0\0");
-    for name in ["textures/#water.tga", "textures/#water_glow.tga", "music/track04.ogg", "junk.txt"] {
+    scratch
+        .write("g/m/maps/a.lit", b"QLIT\x01\0\0\0rgbrgb")
+        .write("g/m/progs/own.mdl", b"IDPO\x06\0\0\0");
+    for name in ["textures/#water.tga", "textures/#water_glow.tga", "music/track04.ogg", "junk.txt"]
+    {
         scratch.write(format!("g/m/{name}"), name);
     }
     scratch
@@ -31,7 +34,9 @@ const NEEDS: [&str; 8] = [
 #[test]
 fn a_map_is_found_by_path_by_name_or_as_a_file_in_its_game() {
     let scratch = game();
-    for source in [&format!("{GAME} maps/a.bsp"), &format!("{GAME} A"), "g/m/maps/a.bsp", "g/m *.bsp"] {
+    for source in
+        [&format!("{GAME} maps/a.bsp"), &format!("{GAME} A"), "g/m/maps/a.bsp", "g/m *.bsp"]
+    {
         assert_eq!(rows(&scratch.run(&format!("needs {source} --json")).ok()), NEEDS, "{source}");
     }
     scratch.run(&format!("needs {GAME} maps/b.bsp")).exits(1).says("no map or model matches");
@@ -41,7 +46,10 @@ fn a_map_is_found_by_path_by_name_or_as_a_file_in_its_game() {
 #[test]
 fn unused_leaves_out_what_is_referred_to_and_what_is_stock() {
     let report = game().run(&format!("needs {GAME} a --unused --json")).ok().json();
-    assert_eq!(report["unused"], serde_json::json!([{ "path": "junk.txt", "source": "m", "size": 8 }]));
+    assert_eq!(
+        report["unused"],
+        serde_json::json!([{ "path": "junk.txt", "source": "m", "size": 8 }])
+    );
 }
 
 #[test]
@@ -131,12 +139,14 @@ fn a_map_that_is_cut_short_is_an_error_and_is_not_bundled() {
 #[test]
 fn quake2_has_its_own_folders_and_yamagi_takes_a_replacement_for_a_wal() {
     let scratch = Scratch::new();
-    let map = "classname=worldspawn;;classname=target_speaker|noise=hum;;noise=*pain.wav;;noise=#x/y.wav";
+    let map =
+        "classname=worldspawn;;classname=target_speaker|noise=hum;;noise=*pain.wav;;noise=#x/y.wav";
     scratch.write("g/baseq2/maps/a.bsp", made::quake2("e1/wall", map));
     for name in ["textures/e1/wall.png", "sound/hum.wav", "x/y.wav"] {
         scratch.write(format!("g/baseq2/{name}"), "");
     }
-    let missing = |engine: &str| scratch.run(&format!("needs g --engine {engine} --missing --json"));
+    let missing =
+        |engine: &str| scratch.run(&format!("needs g --engine {engine} --missing --json"));
     assert_eq!(rows(&missing("quake2").exits(1)), ["needed textures/e1/wall.wal none"]);
     assert_eq!(rows(&missing("yamagi").ok()), [""; 0]);
 }

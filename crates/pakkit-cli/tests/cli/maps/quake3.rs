@@ -13,8 +13,13 @@ fn game() -> Scratch {
                ;;noise=*jump.wav|model2=models/a.md3";
     let scratch = Scratch::new();
     scratch.write("g/baseq3/pak0.pk3", by_hand::zip(&[(b"textures/base/wall.jpg", "")]));
-    scratch.write("g/baseq3/maps/a.bsp", made::quake3(&["textures/base/wall", "textures/A/Glow"], map));
-    scratch.write("g/baseq3/scripts/a.shader", SCRIPT).write("g/baseq3/models/a.md3", made::md3("models/skin.tga"));
+    scratch.write(
+        "g/baseq3/maps/a.bsp",
+        made::quake3(&["textures/base/wall", "textures/A/Glow"], map),
+    );
+    scratch
+        .write("g/baseq3/scripts/a.shader", SCRIPT)
+        .write("g/baseq3/models/a.md3", made::md3("models/skin.tga"));
     scratch.write("g/baseq3/scripts/any.arena", "{\r\nmap \"A\"\r\n}");
     let others = "textures/a/1.jpg textures/a/2.blend.tga textures/a/glow.tga textures/a/idle.tga \
                   models/skin.png music/a.ogg maps/a.aas levelshots/a.jpg";
@@ -49,18 +54,27 @@ fn shaders_models_and_sounds_are_followed_with_the_engines_fallbacks() {
 #[test]
 fn the_engine_of_1999_knows_fewer_extensions() {
     let run = game().run("needs g a --engine quake3 --missing --json").exits(1);
-    let missing = ["models/skin.tga", "music/a.wav", "sound/a.wav"].map(|it| format!("needed {it} none"));
+    let missing =
+        ["models/skin.tga", "music/a.wav", "sound/a.wav"].map(|it| format!("needed {it} none"));
     assert_eq!(rows(&run), missing);
 }
 
 #[test]
 fn a_missing_file_stops_a_bundle_unless_that_is_allowed() {
     let scratch = game();
-    scratch.run(&format!("bundle {GAME} a -o a.pk3")).exits(1).says("sound/a.wav").says("--allow-missing");
+    scratch
+        .run(&format!("bundle {GAME} a -o a.pk3"))
+        .exits(1)
+        .says("sound/a.wav")
+        .says("--allow-missing");
     assert!(!scratch.path("a.pk3").exists());
-    scratch.run(&format!("bundle {GAME} a -o a.pk3 --allow-missing")).ok().says("sound/a.wav is missing");
+    scratch
+        .run(&format!("bundle {GAME} a -o a.pk3 --allow-missing"))
+        .ok()
+        .says("sound/a.wav is missing");
     assert_eq!(scratch.names("a.pk3").len(), 10);
-    let alone = scratch.run("needs a.pk3 --missing --json").exits(1).says("only a.pk3 was searched");
+    let alone =
+        scratch.run("needs a.pk3 --missing --json").exits(1).says("only a.pk3 was searched");
     assert_eq!(rows(&alone), ["needed sound/a.wav none", "needed textures/base/wall none"]);
 }
 
@@ -68,7 +82,8 @@ fn a_missing_file_stops_a_bundle_unless_that_is_allowed() {
 fn of_two_definitions_that_in_the_lowest_pack_counts_and_a_broken_script_is_ignored() {
     let scratch = game();
     let rival = "textures/a/glow { { map textures/base/wall } }";
-    let scripts: [(&[u8], _); 2] = [(b"scripts/b.shader", rival), (b"scripts/c.shader", "textures/a/glow { {")];
+    let scripts: [(&[u8], _); 2] =
+        [(b"scripts/b.shader", rival), (b"scripts/c.shader", "textures/a/glow { {")];
     scratch.write("g/baseq3/other.pk3", by_hand::zip(&scripts)).write("g/baseq3/sound/a.wav", "");
     let run = scratch.run(&format!("needs {GAME} a --json")).ok().says("defined differently");
     assert!(run.text().contains("scripts/b.shader") && !run.text().contains("textures/a/1.jpg"));

@@ -17,18 +17,29 @@ impl Game {
     /// Opens what maps are to be read in, for [`needs`](Self::needs): a game, one of its folders, a
     /// pack, or a map's or a model's own file. A file in a folder such as `maps` brings the game
     /// around it along. Without a `launch`, the layout or else the maps tell the engine.
-    pub fn around(address: impl AsRef<Path>, launch: Option<&Launch>, opener: &Opener, job: &Job) -> Result<Self> {
+    pub fn around(
+        address: impl AsRef<Path>,
+        launch: Option<&Launch>,
+        opener: &Opener,
+        job: &Job,
+    ) -> Result<Self> {
         let path = address.as_ref();
         let is_game = match launch {
             Some(launch) if path.is_dir() && launch.names_folders() => true,
             Some(launch) => launch.engine().is_game(path),
-            None => Engine::all().any(|engine| engine.is_game(path) && engine.0.references.is_some()),
+            None => {
+                Engine::all().any(|engine| engine.is_game(path) && engine.0.references.is_some())
+            }
         };
         if is_game {
-            let launch = launch.cloned().map_or_else(|| Engine::guess(path).map(Launch::new), Ok)?;
+            let launch =
+                launch.cloned().map_or_else(|| Engine::guess(path).map(Launch::new), Ok)?;
             return Self::open_with(path, &launch, opener, job);
         }
-        let is_scene = matches!(Category::of_name(path.as_os_str().as_encoded_bytes()), Category::Map | Category::Model);
+        let is_scene = matches!(
+            Category::of_name(path.as_os_str().as_encoded_bytes()),
+            Category::Map | Category::Model
+        );
         let files = match (!is_scene || path.is_dir()).then(|| opener.open(path)) {
             None => return Self::around_file(path, launch, opener, job),
             Some(Err(error)) if error.kind() == ErrorKind::UnknownFormat => {
@@ -57,14 +68,28 @@ impl Game {
         stack.findings.clear();
         let doubt = format!("only {} was searched, and not the game that it is for", files.label());
         let (opener, doubt_about_files) = (Opener::new().limits(*files.limits()), Some(doubt));
-        Ok(Self { path: path.into(), launch, survey_digest: 0, opener, stack, own_file: None, doubt_about_files })
+        Ok(Self {
+            path: path.into(),
+            launch,
+            survey_digest: 0,
+            opener,
+            stack,
+            own_file: None,
+            doubt_about_files,
+        })
     }
 
-    fn around_file(path: &Path, launch: Option<&Launch>, opener: &Opener, job: &Job) -> Result<Self> {
+    fn around_file(
+        path: &Path,
+        launch: Option<&Launch>,
+        opener: &Opener,
+        job: &Job,
+    ) -> Result<Self> {
         let (single, index) = Assets::of_file(opener, path)?;
         let folder = game_folder_of(path).filter(|_| !names_an_entry(path));
         let home = folder.as_deref().unwrap_or(path);
-        let launch = launch.cloned().map_or_else(|| launch_for(single.archive(), Some(index), home), Ok)?;
+        let launch =
+            launch.cloned().map_or_else(|| launch_for(single.archive(), Some(index), home), Ok)?;
         if names_an_entry(path) {
             let own_file = Some(CopyId { layer: 0, index });
             return Ok(Self { own_file, ..Self::of_files(single.archive(), Some(&launch))? });
@@ -79,7 +104,12 @@ impl Game {
     }
 
     /// The game that a folder is the base or a mod of. `None` if the engine has no such folders.
-    fn in_folder(folder: &Path, launch: &Launch, opener: &Opener, job: &Job) -> Option<Result<Self>> {
+    fn in_folder(
+        folder: &Path,
+        launch: &Launch,
+        opener: &Opener,
+        job: &Job,
+    ) -> Option<Result<Self>> {
         let (engine, real) = (launch.engine(), folder.canonicalize().ok()?);
         let (parent, name) = (real.parent()?, real.file_name()?);
         let base = launch.settings.base.as_deref().or(engine.base().map(Path::new));
@@ -87,7 +117,8 @@ impl Game {
             Some(base) => Location::root(parent).reach(base).is_some_and(|it| it.is_folder),
             None => engine.is_game(folder),
         };
-        let mut loaded = base.into_iter().chain(launch.settings.mods.iter().map(|name| name.as_path()));
+        let mut loaded =
+            base.into_iter().chain(launch.settings.mods.iter().map(|name| name.as_path()));
         let is_loaded = loaded.any(|own| own.as_os_str().eq_ignore_ascii_case(name));
         let (root, launch) = match is_in_game {
             true if is_loaded => (parent, launch.clone()),
@@ -102,11 +133,19 @@ impl Game {
         let real = folder_of(path).canonicalize().ok()?.join(path.file_name()?);
         let copy = self.stack.layers.iter().enumerate().find_map(|(layer, own)| {
             let relative = real.strip_prefix(own.location.path.canonicalize().ok()?).ok()?;
-            Some(CopyId { layer, index: own.archive.find(relative.as_os_str().as_encoded_bytes())? })
+            Some(CopyId {
+                layer,
+                index: own.archive.find(relative.as_os_str().as_encoded_bytes())?,
+            })
         })?;
-        let copies = (self.rules().namespace.find)(&self.stack, &self.stack.request_for(copy)).found;
+        let copies =
+            (self.rules().namespace.find)(&self.stack, &self.stack.request_for(copy)).found;
         self.doubt_about_files = copies.first().filter(|winner| **winner != copy).map(|winner| {
-            format!("the engine loads the copy in {} in place of {}", self.stack.source(*winner), path.display())
+            format!(
+                "the engine loads the copy in {} in place of {}",
+                self.stack.source(*winner),
+                path.display()
+            )
         });
         Some(Self { own_file: Some(copy), ..self })
     }
@@ -122,10 +161,15 @@ impl Launch {
 fn siblings(file: &Path, opener: &Opener) -> Result<Archive> {
     let (folder, own) = (folder_of(file), file.file_name().unwrap_or_default());
     let mut entries = vec![Entry::detached(own.as_encoded_bytes(), opener.open_bytes(file)?)];
-    for item in folder.read_dir().at_path(folder)?.flatten().filter(|item| item.file_name() != own) {
+    for item in folder.read_dir().at_path(folder)?.flatten().filter(|item| item.file_name() != own)
+    {
         let is_allowed = opener.allowed_roots.check(&item.path()).is_ok();
         if let Some(metadata) = item.metadata().ok().filter(|it| it.is_file() && is_allowed) {
-            entries.push(Entry::on_disk(item.file_name().as_encoded_bytes(), item.path(), &metadata));
+            entries.push(Entry::on_disk(
+                item.file_name().as_encoded_bytes(),
+                item.path(),
+                &metadata,
+            ));
         }
     }
     entries[1..].sort_by(|a, b| a.name.cmp(&b.name));
@@ -139,21 +183,27 @@ fn launch_for(files: &Archive, one: Option<usize>, folder: &Path) -> Result<Laun
     const TRIED: usize = 16;
     let engines = || Engine::all().filter_map(|engine| Some((engine, engine.0.references?)));
     let of_kind = |kind| {
-        (0..files.entries().len()).filter(move |at| Category::of_name(files.entries()[*at].name.as_bytes()) == kind)
+        (0..files.entries().len())
+            .filter(move |at| Category::of_name(files.entries()[*at].name.as_bytes()) == kind)
     };
     let tried: Vec<usize> = match one {
         Some(index) => vec![index],
-        None => of_kind(Category::Map).take(TRIED).chain(of_kind(Category::Model).take(TRIED)).collect(),
+        None => {
+            of_kind(Category::Map).take(TRIED).chain(of_kind(Category::Model).take(TRIED)).collect()
+        }
     };
     let by_content = tried.into_iter().find_map(|index| {
         let (name, bytes) = (&files.entries()[index].name, crate::assets::read(files, index).ok()?);
         engines().find(|(_, it)| (it.recognises)(name.as_bytes(), &bytes))
     });
     let format = files.format().filter(|_| one.is_none());
-    let by_format = || engines().find(|(engine, _)| format.is_some_and(|it| engine.0.profile.reads(it.id())));
+    let by_format =
+        || engines().find(|(engine, _)| format.is_some_and(|it| engine.0.profile.reads(it.id())));
     let Some((engine, _)) = by_content.or_else(by_format) else {
         let cause = "this is no game, and no map or model here shows which engine it is for";
-        return Err(Error::refused(cause).suggest(Remedy::Use("engine"), "{}").in_file(files.label()));
+        return Err(Error::refused(cause)
+            .suggest(Remedy::Use("engine"), "{}")
+            .in_file(files.label()));
     };
     let installed = folder.canonicalize().ok().and_then(|it| Engine::guess(it.parent()?).ok());
     let port = installed.filter(|port| port.base().is_some() && port.base() == engine.base());

@@ -50,7 +50,8 @@ impl Needs<'_> {
         let (like, limits) = (assembled.native_format(), *assembled.limits());
         let (mut entries, mut warnings) = (assembled.entries().to_vec(), self.remarks(&bundled));
         for (list, doubts) in self.download_lists(options)? {
-            let is_rival = |old: &Entry| old.name.as_bytes().eq_ignore_ascii_case(list.name.as_bytes());
+            let is_rival =
+                |old: &Entry| old.name.as_bytes().eq_ignore_ascii_case(list.name.as_bytes());
             entries.retain(|old| !is_rival(old));
             entries.insert(entries.partition_point(|other| other.name < list.name), list);
             warnings.extend(doubts);
@@ -81,7 +82,8 @@ impl Needs<'_> {
         if self.chosen.is_empty() {
             return Err(Error::refused("there is no map or model to bundle"));
         }
-        let missing = self.needs.iter().filter(|need| need.class == Class::Needed && need.is_missing());
+        let missing =
+            self.needs.iter().filter(|need| need.class == Class::Needed && need.is_missing());
         let mut paths: Vec<String> = missing.map(|need| need.path.to_string()).collect();
         if options.allows_missing || paths.is_empty() {
             return Ok(());
@@ -89,7 +91,8 @@ impl Needs<'_> {
         if let more @ 2.. = paths.len().saturating_sub(NAMED) {
             paths.splice(NAMED.., [format!("and {more} more")]);
         }
-        let cause = format!("nothing was written, since needed files are missing: {}", paths.join(", "));
+        let cause =
+            format!("nothing was written, since needed files are missing: {}", paths.join(", "));
         Err(Error::refused(cause).suggest(Remedy::Use("allow-missing"), "add them, or {}"))
     }
 
@@ -99,14 +102,19 @@ impl Needs<'_> {
             format!("no pack that {title} ships with is here, so nothing is left out as stock; name a clean install with {stock}")
         });
         let missing = self.needs.iter().filter(|need| need.is_missing());
-        let missing = missing.map(|need| format!("{} is missing ({})", need.path, need.class.as_str()));
-        let changes = bundled.iter().filter_map(|Reference { path, standing, miscased, .. }| match miscased {
-            _ if *standing == Some(Standing::Override) => {
-                Some(format!("{path} overrides the stock file of that name, for other maps too"))
-            }
-            Some(asked) => Some(format!("{path} is packed as {asked}, the name that is asked for")),
-            None => None,
-        });
+        let missing =
+            missing.map(|need| format!("{} is missing ({})", need.path, need.class.as_str()));
+        let changes = bundled.iter().filter_map(
+            |Reference { path, standing, miscased, .. }| match miscased {
+                _ if *standing == Some(Standing::Override) => Some(format!(
+                    "{path} overrides the stock file of that name, for other maps too"
+                )),
+                Some(asked) => {
+                    Some(format!("{path} is packed as {asked}, the name that is asked for"))
+                }
+                None => None,
+            },
+        );
         no_stock.into_iter().chain(changes).chain(missing).collect()
     }
 
@@ -116,14 +124,18 @@ impl Needs<'_> {
             _ if !options.has_download_list => return Ok(Vec::new()),
             Some(write) => write,
             None => {
-                let cause = format!("{} has no list of files to download", files.stack.profile.title);
+                let cause =
+                    format!("{} has no list of files to download", files.stack.profile.title);
                 return Err(Error::refused(cause).suggest(Remedy::Setting("res"), "leave out {}"));
             }
         };
         let bundled = self.rows.iter().filter(|row| row.is_bundled());
         let names: foldhash::HashMap<Target, &Name> =
             bundled.map(|row| (row.reference.target, row.reference.spelling())).collect();
-        let maps = self.chosen.iter().filter(|it| (conventions.subject)(files.stack, **it) == Some(Subject::Map));
+        let maps = self
+            .chosen
+            .iter()
+            .filter(|it| (conventions.subject)(files.stack, **it) == Some(Subject::Map));
         let list = |map| {
             let rows = self.graph.rows(files, &[map]).into_iter().map(|row| row.reference);
             let rows = rows.filter(|reference| reference.class != Class::SourceOnly);

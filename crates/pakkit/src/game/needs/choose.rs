@@ -10,7 +10,9 @@ use crate::jobs::pattern::Patterns;
 
 /// The winning copy of each file that refers to others, sorted by name.
 fn subjects(files: &Files) -> Vec<(CopyId, Subject)> {
-    let with_kind = |copies: Vec<CopyId>| Some((copies[0], (files.conventions.subject)(files.stack, copies[0])?));
+    let with_kind = |copies: Vec<CopyId>| {
+        Some((copies[0], (files.conventions.subject)(files.stack, copies[0])?))
+    };
     let mut all: Vec<_> = files.stack.files().into_iter().filter_map(with_kind).collect();
     all.sort_by_cached_key(|(copy, _)| files.name(*copy));
     all
@@ -24,13 +26,20 @@ pub(super) fn maps(files: &Files) -> Vec<CopyId> {
 /// Also gives the patterns that chose nothing.
 pub(super) fn by_patterns(files: &Files, patterns: &[&[u8]]) -> Result<(Vec<CopyId>, Vec<String>)> {
     let all = subjects(files);
-    let is_read_unasked = |(_, kind): &(CopyId, Subject)| patterns.is_empty() && *kind != Subject::Other;
+    let is_read_unasked =
+        |(_, kind): &(CopyId, Subject)| patterns.is_empty() && *kind != Subject::Other;
     let mut is_chosen: Vec<bool> = all.iter().map(is_read_unasked).collect();
-    let entries = all.iter().map(|(copy, _)| Entry { name: files.name(*copy), group: None, ..files.lend(*copy) });
+    let entries = all.iter().map(|(copy, _)| Entry {
+        name: files.name(*copy),
+        group: None,
+        ..files.lend(*copy)
+    });
     let (listing, mut unmatched) = (files.gather(entries.collect(), None), Vec::new());
     for pattern in patterns {
         if position_in(pattern).is_some() {
-            return Err(Error::refused("a position does not choose a map here").advise("give its name"));
+            return Err(
+                Error::refused("a position does not choose a map here").advise("give its name")
+            );
         }
         let mut found = Patterns::new([pattern])?.select(&listing).indexes;
         if found.is_empty() {

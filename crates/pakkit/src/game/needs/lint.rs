@@ -21,13 +21,19 @@ pub(in crate::game) fn findings(game: &Game, is_whole: bool) -> Vec<Finding> {
         let Some(scanned) = graph.scans.get(&copy) else { continue };
         found.extend(scanned.findings.iter().map(|finding| (copy, finding.clone())));
         let is_lacking = |it: &&Reference| {
-            is_whole && it.target == Target::Absent && it.class.max(row.reference.class) <= Class::Guess
+            is_whole
+                && it.target == Target::Absent
+                && it.class.max(row.reference.class) <= Class::Guess
         };
-        for Reference { path, through, rule, class, .. } in scanned.references.iter().filter(is_lacking) {
+        for Reference { path, through, rule, class, .. } in
+            scanned.references.iter().filter(is_lacking)
+        {
             let way = through.last().map(|last| format!(" through {last}")).unwrap_or_default();
             let is_sure = (*class).max(row.reference.class) == Class::Needed;
             let verb = if is_sure { "needs" } else { "seems to need" };
-            let message = format!("it {verb} {path}{way}, which is not there; add that or drop the reference");
+            let message = format!(
+                "it {verb} {path}{way}, which is not there; add that or drop the reference"
+            );
             let (copy, finding) = about(copy, *rule, message);
             found.push((copy, if is_sure { finding } else { finding.softened() }));
         }
@@ -39,6 +45,7 @@ pub(in crate::game) fn findings(game: &Game, is_whole: bool) -> Vec<Finding> {
         found.push(about(*copy, Rule::UNREADABLE_MAP, message));
     }
     // Nobody but its makers can mend what a game ships with.
-    let judged = found.into_iter().map(|(copy, it)| if files.is_shipped(copy) { it.softened() } else { it });
+    let judged =
+        found.into_iter().map(|(copy, it)| if files.is_shipped(copy) { it.softened() } else { it });
     judged.chain((files.conventions.check)(&files)).collect()
 }

@@ -105,7 +105,9 @@ impl Need {
     fn of(files: &Files, Row { reference, .. }: &Row) -> Self {
         let source = match reference.target {
             Target::File(copy) => Some(files.stack.source(files.stack.followed(copy)).into()),
-            Target::Within(copy) => Some(format!("{}::{}", files.stack.source(copy), files.name(copy))),
+            Target::Within(copy) => {
+                Some(format!("{}::{}", files.stack.source(copy), files.name(copy)))
+            }
             Target::Absent => None,
         };
         Self {
@@ -123,7 +125,12 @@ impl Game {
     /// Follows the references of the maps and models that match `patterns`, which are globs or a
     /// map's bare name. With none it takes them all, or the file that the game was opened
     /// [around](Self::around).
-    pub fn needs(&self, patterns: &[impl AsRef<[u8]>], stock: &Stock, job: &Job) -> Result<Needs<'_>> {
+    pub fn needs(
+        &self,
+        patterns: &[impl AsRef<[u8]>],
+        stock: &Stock,
+        job: &Job,
+    ) -> Result<Needs<'_>> {
         let files = self.files(stock)?;
         let patterns: Vec<&[u8]> = patterns.iter().map(AsRef::as_ref).collect();
         let (chosen, unmatched) = match self.own_file.filter(|_| patterns.is_empty()) {
@@ -138,7 +145,9 @@ impl Game {
                 _ => reference.standing,
             }
         });
-        rows.iter_mut().zip(standings).for_each(|(row, standing)| row.reference.standing = standing);
+        rows.iter_mut()
+            .zip(standings)
+            .for_each(|(row, standing)| row.reference.standing = standing);
         let needs = rows.iter().map(|row| Need::of(&files, row)).collect();
         let (warnings, problems) = (self.warnings(), self.problems().to_vec());
         let mut report = Needs { needs, unmatched, warnings, problems, files, graph, chosen, rows };
@@ -172,14 +181,17 @@ impl Needs<'_> {
         let used: foldhash::HashSet<CopyId> = used.flatten().collect();
         let is_stock = |row: &Row| row.is_chosen && row.reference.standing == Some(Standing::Stock);
         let counts_stock = self.rows.iter().any(is_stock);
-        let idle = stack.files().into_iter().filter(|copies| !copies.iter().any(|it| used.contains(it)));
+        let idle =
+            stack.files().into_iter().filter(|copies| !copies.iter().any(|it| used.contains(it)));
         let idle = idle.map(|copies| copies[0]);
         let describe = |copy| {
             let size = stack.unit(copy).iter().map(|entry| entry.size).fold(0, u64::saturating_add);
             Unused { path: files.name(copy), source: stack.source(copy).into(), size }
         };
-        let mut unused: Vec<Unused> =
-            idle.filter(|copy| counts_stock || files.standing(*copy) != Standing::Stock).map(describe).collect();
+        let mut unused: Vec<Unused> = idle
+            .filter(|copy| counts_stock || files.standing(*copy) != Standing::Stock)
+            .map(describe)
+            .collect();
         unused.sort_by(|a, b| a.path.cmp(&b.path));
         unused
     }
@@ -196,11 +208,14 @@ impl Needs<'_> {
         });
         let (mut seen, mut doubts) = (foldhash::HashSet::default(), Vec::new());
         for scanned in scans {
-            doubts.extend(scanned.findings.iter().map(ToString::to_string).chain(scanned.notes.clone()));
+            doubts.extend(
+                scanned.findings.iter().map(ToString::to_string).chain(scanned.notes.clone()),
+            );
         }
         for (copy, error) in &self.graph.failures {
             // Ports load other formats under a model's name, which is no fault.
-            let is_map = (self.files.conventions.subject)(self.files.stack, *copy) == Some(Subject::Map);
+            let is_map =
+                (self.files.conventions.subject)(self.files.stack, *copy) == Some(Subject::Map);
             let was_meant = self.chosen == [*copy] || is_map && self.chosen.contains(copy);
             match error.kind() == ErrorKind::UnknownFormat && !was_meant {
                 true => doubts.push(format!("{error}, so what it refers to is not listed")),

@@ -53,6 +53,7 @@ fn in_folder(game: &Game, folder: &Path) -> Result<Vec<Archive>> {
 
 fn names_in(list: &str) -> impl Iterator<Item = Vec<u8>> {
     let lines = list.split(['\r', '\n']).map(|line| line.trim().trim_matches('"'));
-    let names = lines.filter(|line| !line.is_empty() && !line.starts_with("//") && !line.starts_with('#'));
+    let names =
+        lines.filter(|line| !line.is_empty() && !line.starts_with("//") && !line.starts_with('#'));
     names.map(|name| Stock::key(name.as_bytes()))
 }

@@ -30,7 +30,8 @@ pub(super) struct Row {
 impl Graph {
     pub fn read(files: &Files, chosen: &[CopyId], job: &Job) -> Result<Self> {
         let mut graph = Self { scans: HashMap::default(), failures: Vec::new() };
-        let (mut wave, mut seen) = (chosen.to_vec(), chosen.iter().copied().collect::<HashSet<_>>());
+        let (mut wave, mut seen) =
+            (chosen.to_vec(), chosen.iter().copied().collect::<HashSet<_>>());
         let size = |copy: &CopyId| files.stack.entry(*copy).size;
         let progress = job.start(chosen.iter().map(size).fold(0, u64::saturating_add));
         for depth in 0..DEEPEST {
@@ -45,13 +46,15 @@ impl Graph {
                 graph.scans.insert(copy, scanned);
             }
         }
-        let too_deep = Error::new(ErrorKind::Limit, format!("it is {DEEPEST} references away from a map"));
+        let too_deep =
+            Error::new(ErrorKind::Limit, format!("it is {DEEPEST} references away from a map"));
         graph.failures.extend(wave.into_iter().map(|copy| (copy, too_deep.clone())));
         Ok(graph)
     }
 
     pub fn rows(&self, files: &Files, chosen: &[CopyId]) -> Vec<Row> {
-        let root = |copy: &CopyId| Reference::new(files.name(*copy), Class::Needed, Target::File(*copy));
+        let root =
+            |copy: &CopyId| Reference::new(files.name(*copy), Class::Needed, Target::File(*copy));
         let mut queues: [VecDeque<Reference>; 4] = Default::default();
         queues[0].extend(chosen.iter().map(root));
         let mut rows: Vec<Row> = Vec::new();
@@ -72,8 +75,16 @@ impl Graph {
             {
                 for next in &scanned.references {
                     let class = next.class.max(reference.class);
-                    let through = [&reference.through[..], std::slice::from_ref(&reference.path), &next.through];
-                    queues[class as usize].push_back(Reference { class, through: through.concat(), ..next.clone() });
+                    let through = [
+                        &reference.through[..],
+                        std::slice::from_ref(&reference.path),
+                        &next.through,
+                    ];
+                    queues[class as usize].push_back(Reference {
+                        class,
+                        through: through.concat(),
+                        ..next.clone()
+                    });
                 }
             }
             rows.push(Row { is_chosen: position < chosen.len(), reference });
@@ -88,7 +99,12 @@ fn to_follow(files: &Files, reference: &Reference) -> Option<CopyId> {
     (subject != Subject::Other && reference.class != Class::SourceOnly).then_some(copy)
 }
 
-fn scan(files: &Files, copy: CopyId, is_chosen: bool, buffers: &mut Buffers) -> (Scanned, Result<()>) {
+fn scan(
+    files: &Files,
+    copy: CopyId,
+    is_chosen: bool,
+    buffers: &mut Buffers,
+) -> (Scanned, Result<()>) {
     let home = files.stack.followed(copy);
     let (archive, entry) = (&files.stack.layers[home.layer].archive, files.stack.entry(home));
     let (mut pieces, mut whole) = (Vec::new(), None);

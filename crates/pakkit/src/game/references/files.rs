@@ -67,7 +67,8 @@ impl<'a> Files<'a> {
     fn is_miscased(&self, copy: CopyId, request: &[u8]) -> bool {
         let (profile, name) = (self.stack.profile, self.stack.request_for(copy));
         // Even where the engine overlooks case on disk, a web server that offers its files does not.
-        let ignores_case = profile.in_packs.ignores_case && !self.stack.layers[copy.layer].is_loose();
+        let ignores_case =
+            profile.in_packs.ignores_case && !self.stack.layers[copy.layer].is_loose();
         !ignores_case && *name != *request && name.eq_ignore_ascii_case(request)
     }
 
@@ -78,7 +79,9 @@ impl<'a> Files<'a> {
             let mut all = Vec::new();
             for (layer, own) in self.stack.layers.iter().enumerate() {
                 let entries = own.archive.entries().iter().enumerate();
-                all.extend(entries.map(|(index, it)| (fold(it.name.as_bytes()), CopyId { layer, index })));
+                all.extend(
+                    entries.map(|(index, it)| (fold(it.name.as_bytes()), CopyId { layer, index })),
+                );
             }
             all.sort_unstable();
             all
@@ -122,7 +125,9 @@ impl<'a> Files<'a> {
     /// The files that these lead to, sorted by the names that they are asked for under.
     pub fn lend_all(&self, references: &[&Reference]) -> Vec<Entry> {
         let lend = |reference: &&Reference| match reference.target {
-            Target::File(copy) => Some(Entry { name: reference.spelling().clone(), ..self.lend(copy) }),
+            Target::File(copy) => {
+                Some(Entry { name: reference.spelling().clone(), ..self.lend(copy) })
+            }
             _ => None,
         };
         let mut entries: Vec<Entry> = references.iter().filter_map(lend).collect();
@@ -133,6 +138,10 @@ impl<'a> Files<'a> {
     /// An archive of these entries, which keep the ways of the format `like`.
     pub fn gather(&self, entries: Vec<Entry>, like: Option<Format>) -> Archive {
         let limits = self.stack.layers.first().map_or(Limits::default(), |it| *it.archive.limits());
-        Archive::new(Archive::gather("the bundle".into(), limits, entries), None, Origin::Game { like })
+        Archive::new(
+            Archive::gather("the bundle".into(), limits, entries),
+            None,
+            Origin::Game { like },
+        )
     }
 }

@@ -68,10 +68,17 @@ impl Reference {
 
 impl<'a> Scan<'a> {
     /// What was found before any error is kept.
-    pub fn run(files: &Files, copy: CopyId, bytes: &[u8], is_chosen: bool) -> (Scanned, Result<()>) {
-        let (path, (through, seen, scanned)) = (&*files.stack.request_for(copy), Default::default());
+    pub fn run(
+        files: &Files,
+        copy: CopyId,
+        bytes: &[u8],
+        is_chosen: bool,
+    ) -> (Scanned, Result<()>) {
+        let (path, (through, seen, scanned)) =
+            (&*files.stack.request_for(copy), Default::default());
         let strongest = Class::Needed;
-        let mut scan = Scan { files, copy, path, bytes, is_chosen, through, strongest, seen, scanned };
+        let mut scan =
+            Scan { files, copy, path, bytes, is_chosen, through, strongest, seen, scanned };
         let outcome = (files.conventions.scan)(&mut scan);
         (scan.scanned, outcome)
     }
@@ -81,9 +88,15 @@ impl<'a> Scan<'a> {
     }
 
     /// Refers to the first of `paths` that is there. If none is, it is listed as `asked`.
-    pub fn refer(&mut self, class: Class, asked: &[u8], paths: &[impl AsRef<[u8]>]) -> Option<CopyId> {
+    pub fn refer(
+        &mut self,
+        class: Class,
+        asked: &[u8],
+        paths: &[impl AsRef<[u8]>],
+    ) -> Option<CopyId> {
         let Some(found) = self.files.first_of(paths) else {
-            let in_stock = paths.iter().map(AsRef::as_ref).find(|path| self.files.is_in_stock(path));
+            let in_stock =
+                paths.iter().map(AsRef::as_ref).find(|path| self.files.is_in_stock(path));
             let path = self.files.stack.profile.as_request(in_stock.unwrap_or(asked))[..].into();
             let standing = Some(if in_stock.is_some() { Standing::Stock } else { Standing::Own });
             self.add(Reference { standing, ..Reference::new(path, class, Target::Absent) });
@@ -112,7 +125,9 @@ impl<'a> Scan<'a> {
         if !self.seen.insert((reference.target, reference.spelling().clone(), reference.class)) {
             return;
         }
-        if let Some(asked) = reference.miscased.as_ref().filter(|_| reference.class != Class::SourceOnly) {
+        if let Some(asked) =
+            reference.miscased.as_ref().filter(|_| reference.class != Class::SourceOnly)
+        {
             let message = format!(
                 "it asks for {asked}, but the file is named {}, so a Linux server may not find \
                  it; rename the file",

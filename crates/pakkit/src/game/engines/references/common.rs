@@ -14,7 +14,12 @@ use crate::game::search::{CopyId, Layer, Rule, Stack};
 /// These engines keep a path in 64 bytes, with its NUL.
 pub(super) const LONGEST_PATH: usize = 63;
 
-pub(super) fn subject(stack: &Stack, copy: CopyId, models: &[&str], others: &[&str]) -> Option<Subject> {
+pub(super) fn subject(
+    stack: &Stack,
+    copy: CopyId,
+    models: &[&str],
+    others: &[&str],
+) -> Option<Subject> {
     let kinds = [(&["bsp"][..], Subject::Map), (models, Subject::Model), (others, Subject::Other)];
     let name = stack.entry(copy).name.as_bytes();
     kinds.into_iter().find(|(extensions, _)| has_extension(name, extensions)).map(|(_, kind)| kind)
@@ -35,7 +40,8 @@ pub(super) fn dialect_of(bytes: &[u8]) -> Option<Dialect> {
 /// The engine that a `.map` is most likely for. GoldSrc's are read as Quake's are.
 pub(super) fn dialect_of_source(name: &[u8], bytes: &[u8]) -> Option<Dialect> {
     let map = has_extension(name, &["map"]).then(|| MapSource::parse(bytes).ok())??;
-    let is_quake3 = map.has_quake3_blocks || map.textures.iter().any(|it| it.starts_with(b"common/"));
+    let is_quake3 =
+        map.has_quake3_blocks || map.textures.iter().any(|it| it.starts_with(b"common/"));
     Some(match (is_quake3, map.has_surface_flags) {
         (true, _) => Dialect::Quake3,
         (_, true) => Dialect::Quake2,
@@ -135,7 +141,8 @@ pub(super) fn wads_of_source(scan: &mut Scan, map: &MapSource) {
         let beside = [split_folder(scan.path).0, &written].concat();
         let tails = (0..written.len()).filter(|at| *at == 0 || written[at - 1] == b'/');
         let tails = tails.rev().take(8).map(|at| written[at..].to_vec());
-        let mut paths: Vec<Vec<u8>> = [wad_file(entry)].into_iter().chain(tails).chain([beside]).collect();
+        let mut paths: Vec<Vec<u8>> =
+            [wad_file(entry)].into_iter().chain(tails).chain([beside]).collect();
         paths.reverse();
         scan.under(Rule::MISSING_WAD, |scan| scan.refer(Class::Needed, &written, &paths))
     };

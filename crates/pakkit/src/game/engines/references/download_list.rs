@@ -7,7 +7,8 @@ use crate::decoders::formats::maps::paths::{between, extension, has_extension, w
 use crate::game::search::has_any;
 
 const MOST_ENTRIES: usize = 512;
-const NEVER_SENT: [&str; 10] = ["cfg", "lst", "exe", "vbs", "com", "bat", "dll", "ini", "log", "sys"];
+const NEVER_SENT: [&str; 10] =
+    ["cfg", "lst", "exe", "vbs", "com", "bat", "dll", "ini", "log", "sys"];
 
 /// Why the engine would not send a file.
 fn refusal(path: &[u8]) -> Option<&'static str> {
@@ -31,10 +32,12 @@ fn refusal(path: &[u8]) -> Option<&'static str> {
 pub(super) fn write(map: &Name, files: &[&Name]) -> (Entry, Vec<String>) {
     let name = Name::from(between("", without_extension(map.as_bytes()), ".res"));
     let (mut lines, mut warnings) = (Vec::new(), Vec::new());
-    let is_named = |file: &Name, other: &Name| file.as_bytes().eq_ignore_ascii_case(other.as_bytes());
+    let is_named =
+        |file: &Name, other: &Name| file.as_bytes().eq_ignore_ascii_case(other.as_bytes());
     for file in files.iter().filter(|file| !is_named(file, map) && !is_named(file, &name)) {
         let path = file.as_bytes();
-        let is_one_token = path.iter().all(|byte| byte.is_ascii_graphic() && !b"{}()',".contains(byte));
+        let is_one_token =
+            path.iter().all(|byte| byte.is_ascii_graphic() && !b"{}()',".contains(byte));
         let quote = if is_one_token { "" } else { "\"" };
         match refusal(path) {
             Some(why) => warnings.push(format!("{name} leaves out {file}: {why}")),
@@ -43,7 +46,9 @@ pub(super) fn write(map: &Name, files: &[&Name]) -> (Entry, Vec<String>) {
     }
     if lines.len() > MOST_ENTRIES {
         let count = lines.len();
-        warnings.push(format!("{name} lists {count} files, and the engine has room for {MOST_ENTRIES}"));
+        warnings.push(format!(
+            "{name} lists {count} files, and the engine has room for {MOST_ENTRIES}"
+        ));
     }
     lines.sort();
     (Entry::detached(name, Source::from_bytes(lines.concat())), warnings)

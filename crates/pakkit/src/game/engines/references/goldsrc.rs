@@ -28,7 +28,9 @@ pub(crate) const GOLDSRC: Conventions = Conventions {
 };
 
 pub(crate) const XASH3D: Conventions = Conventions {
-    scan: |scan| read(scan, &Port { sky_separators: &["", "_"], sky_pictures: &["dds", "tga", "bmp"] }),
+    scan: |scan| {
+        read(scan, &Port { sky_separators: &["", "_"], sky_pictures: &["dds", "tga", "bmp"] })
+    },
     ..GOLDSRC
 };
 
@@ -61,7 +63,8 @@ fn read(scan: &mut Scan, port: &Port) -> Result<()> {
 /// at one that is absent. With none it opens no WAD.
 fn wads(scan: &mut Scan, bsp: &Bsp, entities: &[Entity]) -> Result<()> {
     let miptexes = bsp.miptexes()?.into_iter().flatten();
-    let external: Vec<&[u8]> = miptexes.filter(|it| it.embedded.is_none()).map(|it| it.name).collect();
+    let external: Vec<&[u8]> =
+        miptexes.filter(|it| it.embedded.is_none()).map(|it| it.name).collect();
     let class = if external.is_empty() { Class::SourceOnly } else { Class::Needed };
     let files = entities::wads(entities).into_iter().map(wad_file);
     let files = files.filter(|file| !has_any(file, &["pldecal", "tempdecal"]));
@@ -88,8 +91,11 @@ fn as_engine_reads(value: &[u8]) -> Vec<u8> {
 fn read_entities(scan: &mut Scan, entities: &[Entity], port: &Port) -> Result<()> {
     let sky = entities.first().and_then(|world| world.get("skyname"));
     for side in SKY_SIDES {
-        let name = |separator| between("gfx/env/", sky.unwrap_or(b"desert"), &format!("{separator}{side}"));
-        let paths = port.sky_separators.iter().flat_map(|it| with_each(&name(*it), port.sky_pictures));
+        let name = |separator| {
+            between("gfx/env/", sky.unwrap_or(b"desert"), &format!("{separator}{side}"))
+        };
+        let paths =
+            port.sky_separators.iter().flat_map(|it| with_each(&name(*it), port.sky_pictures));
         let paths: Vec<Vec<u8>> = paths.collect();
         match sky {
             Some(_) => scan.refer(Class::Needed, &between("", &name(""), ".tga"), &paths),

@@ -68,7 +68,8 @@ fn textures(scan: &mut Scan, bsp: &Bsp, pictures: &[&str]) -> Result<()> {
     let folders = [between("textures/", stem(scan), "/"), b"textures/".into()];
     let mut seen = foldhash::HashSet::default();
     for miptex in bsp.miptexes()?.into_iter().flatten().filter(|it| seen.insert(it.name)) {
-        let name: Vec<u8> = miptex.name.iter().map(|it| if *it == b'*' { b'#' } else { *it }).collect();
+        let name: Vec<u8> =
+            miptex.name.iter().map(|it| if *it == b'*' { b'#' } else { *it }).collect();
         let paths = |suffix: &str| {
             let in_folder = |folder: &Vec<u8>| [folder, &name[..], suffix.as_bytes()].concat();
             folders.iter().flat_map(|it| with_each(&in_folder(it), pictures)).collect::<Vec<_>>()
@@ -77,7 +78,8 @@ fn textures(scan: &mut Scan, bsp: &Bsp, pictures: &[&str]) -> Result<()> {
             scan.if_there(&[paths("_glow"), paths("_luma")].concat());
         } else if miptex.embedded.is_none() {
             let name = Name::from(miptex.name);
-            let message = format!("the texture {name} has no picture; compile the map with its WAD");
+            let message =
+                format!("the texture {name} has no picture; compile the map with its WAD");
             scan.report(Rule::MISSING_TEXTURE, message);
         }
     }

@@ -61,7 +61,10 @@ fn read_entities(scan: &mut Scan, entities: &[Entity]) {
     let Some(world) = entities.first() else { return };
     for side in SKY_SIDES {
         let name = world.get("sky");
-        let paths = with_each(&between("env/", name.unwrap_or(b"unit1_"), side), &["tga", "pcx", "png", "jpg"]);
+        let paths = with_each(
+            &between("env/", name.unwrap_or(b"unit1_"), side),
+            &["tga", "pcx", "png", "jpg"],
+        );
         if name.is_some() {
             scan.refer(Class::Needed, &paths[0], &paths);
         }
@@ -77,8 +80,12 @@ fn read_entities(scan: &mut Scan, entities: &[Entity]) {
             match (key.eq_ignore_ascii_case(b"noise"), *value) {
                 // A star is for a sound of the player's own model.
                 (_, [] | [b'*', ..]) => {}
-                (true, [b'#', path @ ..]) => from_entity(scan, Class::Needed, &between("", path, extension)),
-                (true, name) => from_entity(scan, Class::Needed, &between("sound/", name, extension)),
+                (true, [b'#', path @ ..]) => {
+                    from_entity(scan, Class::Needed, &between("", path, extension))
+                }
+                (true, name) => {
+                    from_entity(scan, Class::Needed, &between("sound/", name, extension))
+                }
                 _ if let Some(path) = common::by_extension(value, &["md2", "sp2"]) => {
                     from_entity(scan, Class::Guess, &path);
                 }

@@ -103,11 +103,13 @@ fn check_scripts(files: &Files) -> Vec<Finding> {
         Rule::BAD_SHADER.at(files.stack.source(*copy), message).about(&files.name(*copy))
     });
     let clashes = scripts.shaders.all().filter_map(<[Definition]>::split_last);
-    let clashes = clashes.flat_map(|(winner, losers)| losers.iter().map(move |loser| (loser, winner)));
+    let clashes =
+        clashes.flat_map(|(winner, losers)| losers.iter().map(move |loser| (loser, winner)));
     // Nobody can mend a clash between two of the game's own packs.
     let is_shipped = |definition: &Definition| files.is_shipped(scripts.copies[definition.script]);
     let clashes = clashes.filter(|(loser, winner)| !is_shipped(loser) || !is_shipped(winner));
-    let mut clashes: Vec<Finding> = clashes.map(|(loser, winner)| scripts.clash(files, loser, winner)).collect();
+    let mut clashes: Vec<Finding> =
+        clashes.map(|(loser, winner)| scripts.clash(files, loser, winner)).collect();
     clashes.sort_by(|a, b| a.message.cmp(&b.message));
     broken.chain(clashes).collect()
 }
@@ -140,7 +142,8 @@ impl Codecs {
     }
 
     fn map(&self, scan: &mut Scan) -> Result<()> {
-        let (bsp, scripts) = (common::bsp(scan, Dialect::Quake3)?, scan.files.tables(Scripts::read));
+        let (bsp, scripts) =
+            (common::bsp(scan, Dialect::Quake3)?, scan.files.tables(Scripts::read));
         // The compiler gives this name to a surface that has none.
         let drawn = bsp.drawn_shaders()?.into_iter().filter(|name| *name != b"noshader");
         self.shaders(scan, Class::Needed, drawn);
@@ -176,7 +179,10 @@ impl Codecs {
                 }
                 Some(name) => self.sound(scan, name),
             }
-            entity.get("model2").into_iter().for_each(|path| from_entity(scan, Class::Needed, path));
+            entity
+                .get("model2")
+                .into_iter()
+                .for_each(|path| from_entity(scan, Class::Needed, path));
             remapped.extend(entity.get("targetShaderNewName"));
             if let Some(path) = entity.get("model").filter(|_| entity.class() == b"misc_model") {
                 scan.refer(baked, path, &[path]);
@@ -211,7 +217,8 @@ impl Codecs {
 
     fn shaders<'n>(&self, scan: &mut Scan, class: Class, names: impl Iterator<Item = &'n [u8]>) {
         let mut seen = foldhash::HashSet::default();
-        for name in names.filter(|name| !name.is_empty() && seen.insert(name.to_ascii_lowercase())) {
+        for name in names.filter(|name| !name.is_empty() && seen.insert(name.to_ascii_lowercase()))
+        {
             self.shader(scan, class, name);
         }
     }
@@ -243,9 +250,15 @@ impl Codecs {
             self.picture(scan, Class::Needed, &between("", sky, &format!("_{side}.tga")));
         }
         for video in look.videos {
-            scan.need(&between(if has_any(video, &["/", "\\"]) { "" } else { "video/" }, video, ""));
+            scan.need(&between(
+                if has_any(video, &["/", "\\"]) { "" } else { "video/" },
+                video,
+                "",
+            ));
         }
-        look.tool_pictures.iter().for_each(|picture| self.picture(scan, Class::SourceOnly, picture));
+        look.tool_pictures
+            .iter()
+            .for_each(|picture| self.picture(scan, Class::SourceOnly, picture));
     }
 
     fn picture(&self, scan: &mut Scan, class: Class, path: &[u8]) {

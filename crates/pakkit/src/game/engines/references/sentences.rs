@@ -22,7 +22,8 @@ fn read(files: &Files) -> Result<Sentences> {
         let line = line[..memchr::memmem::find(line, b"//").unwrap_or(line.len())].trim_ascii();
         let Some(end) = line.iter().position(u8::is_ascii_whitespace) else { continue };
         let (name, words) = (line[..end].to_ascii_uppercase(), line[end..].trim_ascii());
-        let group = &name[..name.iter().rposition(|it| !it.is_ascii_digit()).map_or(0, |at| at + 1)];
+        let group =
+            &name[..name.iter().rposition(|it| !it.is_ascii_digit()).map_or(0, |at| at + 1)];
         if group.len() < name.len() {
             sentences.entry(group.into()).or_default().push(words.into());
         }

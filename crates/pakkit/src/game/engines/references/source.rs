@@ -15,7 +15,9 @@ use crate::decoders::formats::maps::vmt::Vmt;
 use crate::game::references::{Class, Conventions, Reference, Scan, Standing, Target};
 
 pub(crate) const SOURCE: Conventions = Conventions {
-    recognises: |name, bytes| has_extension(name, &["vmt"]) || dialect_of(bytes) == Some(Dialect::Source),
+    recognises: |name, bytes| {
+        has_extension(name, &["vmt"]) || dialect_of(bytes) == Some(Dialect::Source)
+    },
     subject: |stack, copy| common::subject(stack, copy, &[], &["vmt"]),
     scan: read,
     is_shipped: |_, layer| {
@@ -35,8 +37,11 @@ fn read(scan: &mut Scan) -> Result<()> {
         return Materials::default().parameters(scan, &Vmt::parse(text)?, 0);
     }
     let bsp = common::bsp(scan, Dialect::Source)?;
-    scan.note("props, particles and sounds are not followed in a Source map, so the list is not complete");
-    let mut materials = Materials { carried: Some(scan.files.open(scan.copy)?), ..Default::default() };
+    scan.note(
+        "props, particles and sounds are not followed in a Source map, so the list is not complete",
+    );
+    let mut materials =
+        Materials { carried: Some(scan.files.open(scan.copy)?), ..Default::default() };
     for name in bsp.texture_names()? {
         materials.follow(scan, &under_materials(&name, "vmt"), 0)?;
     }
@@ -80,7 +85,8 @@ impl Materials {
             let copy = scan.refer(class, path, &[path])?;
             return Some((scan.files.stack.layers[copy.layer].archive.clone(), copy.index));
         };
-        let part = Reference::new(pack.entries()[*index].name.clone(), class, Target::Within(scan.copy));
+        let part =
+            Reference::new(pack.entries()[*index].name.clone(), class, Target::Within(scan.copy));
         scan.add(Reference { standing: Some(Standing::Own), ..part });
         inside
     }
@@ -93,7 +99,8 @@ impl Materials {
         let (text, name) = (crate::assets::read(&pack, index)?, Name::from(path));
         match Vmt::parse(&text) {
             Ok(vmt) if depth < DEEPEST => {
-                return scan.through(name, Class::Needed, |scan| self.parameters(scan, &vmt, depth));
+                return scan
+                    .through(name, Class::Needed, |scan| self.parameters(scan, &vmt, depth));
             }
             Ok(_) => scan.note(format!("{name} is not followed: it is {DEEPEST} materials deep")),
             Err(error) => scan.note(format!("{name} is not followed: {error}")),
@@ -108,7 +115,8 @@ impl Materials {
             self.find(scan, class, &under_materials(texture, "vtf"));
         }
         let materials = vmt.materials.iter().map(|name| under_materials(name, "vmt"));
-        let includes = vmt.includes.iter().map(|path| with_forward_slashes(path).to_ascii_lowercase());
+        let includes =
+            vmt.includes.iter().map(|path| with_forward_slashes(path).to_ascii_lowercase());
         includes.chain(materials).try_for_each(|path| self.follow(scan, &path, depth + 1))
     }
 }

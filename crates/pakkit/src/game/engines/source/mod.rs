@@ -10,8 +10,8 @@ use std::ffi::OsString;
 use encoding_rs::Encoding;
 use globset::GlobBuilder;
 
-use crate::game::engines::references;
 use crate::base::{AtPath, Error, ErrorKind, Remedy, Result, platform, text};
+use crate::game::engines::references;
 use crate::game::rules::{Evidence, Rules};
 use crate::game::search::settings::{APP, HD, LANGUAGE, LOW_VIOLENCE, NO_HD, app_in};
 use crate::game::search::{

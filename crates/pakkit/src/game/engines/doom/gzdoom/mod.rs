@@ -11,10 +11,10 @@ use super::files::{self, Takes, glob, takes_only_wads};
 use super::iwad::{Iwad, prefixes};
 use super::port::{self, Port};
 use super::{check, sprites};
-use crate::game::engines::references;
 use crate::base::platform::folder_of;
 use crate::base::{Error, ErrorKind, Result, text};
 use crate::game::checks::Check;
+use crate::game::engines::references;
 use crate::game::rules::{Evidence, Namespace, Rules};
 use crate::game::search::{Location, Profile, Rule, Survey, ZipReader};
 

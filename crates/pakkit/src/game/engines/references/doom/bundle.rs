@@ -28,7 +28,8 @@ pub(super) fn assemble(files: &Files, references: &[&Reference]) -> Result<Archi
                 let (wad, label) = super::home_of_map(files, copy)?;
                 let name = as_lump(files.lend(copy)).name;
                 let own = (label..).take(map_len(&wad.entries()[label..]).unwrap_or(0));
-                let mut own = own.map(|at| Entry { group: Some(name.clone().into()), ..wad.lend(at) });
+                let mut own =
+                    own.map(|at| Entry { group: Some(name.clone().into()), ..wad.lend(at) });
                 maps.extend(own.next().map(|label| Entry { name: name.clone(), ..label }));
                 maps.extend(own);
             }
@@ -37,10 +38,17 @@ pub(super) fn assemble(files: &Files, references: &[&Reference]) -> Result<Archi
         }
     }
     let is_flat = |lump: &Entry| lump.group.as_deref().is_some_and(|it| it.as_bytes() == b"flats");
-    let flats: HashSet<Name> = lumps.iter().filter(|(_, it)| is_flat(it)).map(|(_, it)| upper(it.name.as_bytes())).collect();
+    let flats: HashSet<Name> = lumps
+        .iter()
+        .filter(|(_, it)| is_flat(it))
+        .map(|(_, it)| upper(it.name.as_bytes()))
+        .collect();
     let exists = |is_wall: bool, name: &Name| match is_wall {
         true => used.contains(name) || tables.stock_walls.get(name).is_some(),
-        false => flats.contains(name) || files.stock_copy(&between("flats/", name.as_bytes(), "")).is_some(),
+        false => {
+            flats.contains(name)
+                || files.stock_copy(&between("flats/", name.as_bytes(), "")).is_some()
+        }
     };
     let mut kept = if used.is_empty() { Vec::new() } else { wall_lumps(tables, &used)? };
     for (copy, lump) in lumps {
@@ -49,12 +57,14 @@ pub(super) fn assemble(files: &Files, references: &[&Reference]) -> Result<Archi
             b"PNAMES" | b"TEXTURE1" | b"TEXTURE2" => continue,
             b"ANIMATED" => {
                 let old = files.read(copy)?;
-                let whole = tables::animations(&old).filter(|(_, is_wall, ends)| ends.iter().all(|it| exists(*is_wall, it)));
+                let whole = tables::animations(&old)
+                    .filter(|(_, is_wall, ends)| ends.iter().all(|it| exists(*is_wall, it)));
                 whole.flat_map(|(record, ..)| record).copied().chain([255; ANIMATION_LEN]).collect()
             }
             b"SWITCHES" => {
                 let old = files.read(copy)?;
-                let whole = tables::switches(&old).filter(|(_, states)| states.iter().all(|it| exists(true, it)));
+                let whole = tables::switches(&old)
+                    .filter(|(_, states)| states.iter().all(|it| exists(true, it)));
                 whole.flat_map(|(record, _)| record).copied().chain([0; SWITCH_LEN]).collect()
             }
             _ => {
@@ -72,7 +82,8 @@ pub(super) fn assemble(files: &Files, references: &[&Reference]) -> Result<Archi
         let is_member = |lump: &mut Entry| lump.group.as_deref() == Some(&group.into());
         let members: Vec<Entry> = kept.extract_if(.., is_member).collect();
         if let Some(first) = members.first() {
-            let [start, end] = [start, end].map(|it| Entry { group: first.group.clone(), ..Entry::bare(it, Kind::Marker) });
+            let [start, end] = [start, end]
+                .map(|it| Entry { group: first.group.clone(), ..Entry::bare(it, Kind::Marker) });
             ranges.extend([start].into_iter().chain(members).chain([end]));
         }
     }
@@ -86,7 +97,8 @@ fn as_lump(file: Entry) -> Entry {
         return Entry { name: upper(without_extension(path)), ..file };
     };
     let group = Name::from(path[..slash].to_ascii_lowercase());
-    let group = RANGES.iter().any(|[own, ..]| own.as_bytes() == group.as_bytes()).then(|| group.into());
+    let group =
+        RANGES.iter().any(|[own, ..]| own.as_bytes() == group.as_bytes()).then(|| group.into());
     Entry { name: upper(without_extension(file_name(path))), group, ..file }
 }
 
@@ -100,12 +112,20 @@ fn wall_lumps(tables: &Tables, used: &HashSet<&Name>) -> Result<Vec<Entry>> {
         let wall = if used.contains(&wall.name) { wall } else { stock_walls.get(&wall.name)? };
         Some((usize::from(at >= walls.split), wall))
     });
-    let stock = stock_walls.all.iter().enumerate().map(|(at, it)| (usize::from(at >= stock_walls.split), it));
+    let stock = stock_walls
+        .all
+        .iter()
+        .enumerate()
+        .map(|(at, it)| (usize::from(at >= stock_walls.split), it));
     for (table, wall) in first.into_iter().chain(own).chain(stock) {
         lists[table].extend(seen.insert(&wall.name).then_some(wall));
     }
     let contents = Walls::write([&lists[0], &lists[1]], stock_walls.patch_names.clone())?;
     let has_second = !lists[1].is_empty() || stock_walls.split < stock_walls.all.len();
-    let names = ["PNAMES", WALL_LUMPS[0], WALL_LUMPS[1]].into_iter().take(2 + usize::from(has_second));
-    Ok(names.zip(contents).map(|(name, bytes)| Entry::detached(name, Source::from_bytes(bytes))).collect())
+    let names =
+        ["PNAMES", WALL_LUMPS[0], WALL_LUMPS[1]].into_iter().take(2 + usize::from(has_second));
+    Ok(names
+        .zip(contents)
+        .map(|(name, bytes)| Entry::detached(name, Source::from_bytes(bytes)))
+        .collect())
 }

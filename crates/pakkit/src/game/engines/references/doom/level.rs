@@ -27,7 +27,9 @@ pub(super) fn sky_and_music(scan: &mut Scan, shows_sky: bool) -> Result<Vec<Name
             } else if key.is("music") && !value.text.starts_with(b"$") {
                 has_music = true;
                 let paths = [value.text.into(), between("music/", value.text, "")];
-                scan.through(lump.into(), Class::Needed, |scan| scan.refer(Class::Needed, value.text, &paths));
+                scan.through(lump.into(), Class::Needed, |scan| {
+                    scan.refer(Class::Needed, value.text, &paths)
+                });
             }
         }
     }
@@ -57,7 +59,8 @@ fn definition<'a, 'b>(words: &'a [Token<'b>], label: &Name) -> Option<&'a [Token
             || number::<u8>(word.text).is_some_and(|it| *label == Name::from(format!("MAP{it:02}")))
     };
     let opens = |word: &Token, keyword| !word.is_quoted && word.is(keyword);
-    let start = words.array_windows().rposition(|[key, value]| opens(key, "map") && is_label(value))?;
+    let start =
+        words.array_windows().rposition(|[key, value]| opens(key, "map") && is_label(value))?;
     let rest = &words[start + 2..];
     let ends = |word: &Token| ["map", "clusterdef", "defaultmap"].iter().any(|it| opens(word, it));
     Some(&rest[..rest.iter().position(ends).unwrap_or(rest.len())])

@@ -13,16 +13,20 @@ use crate::base::{Name, Result};
 use crate::decoders::formats::maps::doom::DoomMap;
 use crate::decoders::formats::maps::paths::{between, has_extension};
 use crate::formats::doom_wad::map_len;
-use crate::game::references::{Class, Conventions, Files, Reference, Scan, Standing, Subject, Target};
+use crate::game::references::{
+    Class, Conventions, Files, Reference, Scan, Standing, Subject, Target,
+};
 use crate::game::search::{CopyId, Stack};
 use tables::{Tables, WALL_LUMPS};
 
 pub(crate) const DOOM: Conventions = Conventions {
     subject: |stack, copy| {
- (map_len(stack.unit(copy)).is_some() || is_own_wad(stack, copy)).then_some(Subject::Map) },
+        (map_len(stack.unit(copy)).is_some() || is_own_wad(stack, copy)).then_some(Subject::Map)
+    },
     scan: |scan| read(scan, false),
     is_shipped: |_, layer| {
-        layer.is_install_folder || matches!(layer.archive.attributes().get("wad.kind"), Some(Value::Text(kind)) if kind.as_bytes() == b"IWAD")
+        layer.is_install_folder
+            || matches!(layer.archive.attributes().get("wad.kind"), Some(Value::Text(kind)) if kind.as_bytes() == b"IWAD")
     },
     assemble: bundle::assemble,
     bundle_extension: "wad",
@@ -61,10 +65,13 @@ fn read(scan: &mut Scan, is_zdoom: bool) -> Result<()> {
     }
     for lump in ["ANIMDEFS", "TEXTURES"] {
         if scan.if_there(&[lump]).is_some() {
-            scan.note(format!("what {lump} defines is not followed, so the list may not be complete"));
+            scan.note(format!(
+                "what {lump} defines is not followed, so the list may not be complete"
+            ));
         }
     }
-    let mut surfaces = Surfaces { tables: Tables::of(scan.files)?, is_zdoom, seen: HashSet::default() };
+    let mut surfaces =
+        Surfaces { tables: Tables::of(scan.files)?, is_zdoom, seen: HashSet::default() };
     let walls = map.walls.into_iter().chain(sky).map(|name| (Kind::Wall, name));
     let named = walls.chain(map.flats.into_iter().map(|name| (Kind::Flat, name)));
     // Each with the name in the map that brings it in, unless it is named itself.
@@ -77,7 +84,9 @@ fn read(scan: &mut Scan, is_zdoom: bool) -> Result<()> {
         let first = cause.clone().unwrap_or_else(|| name.clone());
         pending.extend(others.into_iter().map(|other| ((kind, other), Some(first.clone()))));
         match cause {
-            Some(cause) => scan.through(cause, Class::Needed, |scan| surfaces.refer(scan, kind, &name)),
+            Some(cause) => {
+                scan.through(cause, Class::Needed, |scan| surfaces.refer(scan, kind, &name))
+            }
             None => surfaces.refer(scan, kind, &name),
         }
     }
@@ -97,15 +106,22 @@ impl Surfaces<'_> {
         let positions = if kind == Kind::Wall { &walls.positions } else { flat_positions };
         let name_at = |at: usize| if kind == Kind::Wall { &walls.all[at].name } else { &flats[at] };
         let next_frame = |[first, last]: &[Name; 2]| {
-            let (own, first, last) = (*positions.get(name)?, *positions.get(first)?, *positions.get(last)?);
-            (first..=last).contains(&own).then(|| name_at(if own == last { first } else { own + 1 }).clone())
+            let (own, first, last) =
+                (*positions.get(name)?, *positions.get(first)?, *positions.get(last)?);
+            (first..=last)
+                .contains(&own)
+                .then(|| name_at(if own == last { first } else { own + 1 }).clone())
         };
         let other_state = match (switches, name.as_bytes()) {
             _ if kind == Kind::Flat => None,
             (Some(switches), _) => switches.get(name).cloned(),
             // Heretic's.
-            (_, [start @ .., b'O', b'N']) if start.len() == 3 => Some(between("", start, "OFF").into()),
-            (_, [start @ .., b'O', b'F', b'F']) if start.len() == 3 => Some(between("", start, "ON").into()),
+            (_, [start @ .., b'O', b'N']) if start.len() == 3 => {
+                Some(between("", start, "OFF").into())
+            }
+            (_, [start @ .., b'O', b'F', b'F']) if start.len() == 3 => {
+                Some(between("", start, "ON").into())
+            }
             (_, [b'S', b'W', b'1', rest @ ..]) => Some(between("SW2", rest, "").into()),
             (_, [b'S', b'W', b'2', rest @ ..]) => Some(between("SW1", rest, "").into()),
             _ => None,
@@ -115,7 +131,8 @@ impl Surfaces<'_> {
     }
 
     fn refer(&self, scan: &mut Scan, kind: Kind, name: &Name) {
-        let [flat, single] = ["flats/", "textures/"].map(|folder| between(folder, name.as_bytes(), ""));
+        let [flat, single] =
+            ["flats/", "textures/"].map(|folder| between(folder, name.as_bytes(), ""));
         let paths = match (self.is_zdoom, kind) {
             (true, _) => vec![&single[..], &flat, name.as_bytes()],
             (false, Kind::Flat) => vec![&flat[..]],
@@ -123,10 +140,15 @@ impl Surfaces<'_> {
         };
         // A picture between TX_ markers wins over a wall of its name, and a flat does on a floor.
         let rivals = &paths[..paths.len().min(if kind == Kind::Flat { 2 } else { 1 })];
-        let may_be_wall = (kind == Kind::Wall || self.is_zdoom) && scan.files.first_of(rivals).is_none();
+        let may_be_wall =
+            (kind == Kind::Wall || self.is_zdoom) && scan.files.first_of(rivals).is_none();
         if !(may_be_wall && self.wall(scan, name).is_some()) {
             let is_defined_elsewhere = self.is_zdoom && scan.files.winner(b"TEXTURES").is_some();
-            let class = if is_defined_elsewhere && scan.files.first_of(&paths).is_none() { Class::Guess } else { Class::Needed };
+            let class = if is_defined_elsewhere && scan.files.first_of(&paths).is_none() {
+                Class::Guess
+            } else {
+                Class::Needed
+            };
             scan.refer(class, if kind == Kind::Flat { &flat } else { name.as_bytes() }, &paths);
         }
     }
@@ -142,7 +164,10 @@ impl Surfaces<'_> {
             None => Standing::Own,
         };
         let table = Target::Within(scan.files.winner(lump.as_bytes())?);
-        scan.add(Reference { standing: Some(standing), ..Reference::new(name.clone(), Class::Needed, table) });
+        scan.add(Reference {
+            standing: Some(standing),
+            ..Reference::new(name.clone(), Class::Needed, table)
+        });
         scan.through(name.clone(), Class::Needed, |scan| {
             if standing != Standing::Stock {
                 scan.need(lump.as_bytes());
@@ -156,7 +181,13 @@ impl Surfaces<'_> {
                         let path = scan.files.stack.entry(copy).path().into_owned();
                         scan.add(Reference::new(path, Class::Needed, Target::File(copy)));
                     }
-                    None => _ = scan.refer(Class::Needed, &between("patches/", patch.as_bytes(), ""), &[patch]),
+                    None => {
+                        _ = scan.refer(
+                            Class::Needed,
+                            &between("patches/", patch.as_bytes(), ""),
+                            &[patch],
+                        )
+                    }
                 }
             }
         });

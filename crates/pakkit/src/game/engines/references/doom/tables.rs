@@ -57,7 +57,8 @@ impl Walls {
         if let Some(names) = lump("PNAMES")? {
             // Some tools count more names than they write.
             let count = Fields::of_file(&names).size32()?.min(names.len().saturating_sub(4) / 8);
-            walls.patch_names = Table::new(&names, "PNAMES", (4, count), 8)?.read(|it| Ok(upper(it.bytes(8)?)))?;
+            walls.patch_names =
+                Table::new(&names, "PNAMES", (4, count), 8)?.read(|it| Ok(upper(it.bytes(8)?)))?;
         }
         for name in WALL_LUMPS {
             walls.split = walls.all.len();
@@ -73,7 +74,8 @@ impl Walls {
     }
 
     fn read_one(&self, mut record: Fields, quota: &mut Quota) -> Result<Wall> {
-        let (name, header, count) = (upper(record.bytes(8)?), record.array()?, record.after(4)?.size16()?);
+        let (name, header, count) =
+            (upper(record.bytes(8)?), record.array()?, record.after(4)?.size16()?);
         quota.spend(count + 1)?;
         let patch = |_| {
             let (place, number) = (record.array()?, record.size16()?);
@@ -137,20 +139,32 @@ impl Tables {
     }
 
     fn read(files: &Files) -> Result<Self> {
-        let lump = |name: &str| files.winner(name.as_bytes()).map(|copy| files.read(copy)).transpose();
+        let lump =
+            |name: &str| files.winner(name.as_bytes()).map(|copy| files.read(copy)).transpose();
         let stock_lump = |name: &str| {
-            files.stock_copy(name.as_bytes()).map(|(wad, at)| crate::assets::read(wad, at)).transpose()
+            files
+                .stock_copy(name.as_bytes())
+                .map(|(wad, at)| crate::assets::read(wad, at))
+                .transpose()
         };
         let animated = lump("ANIMATED")?;
-        let animations = [(false, ANIMATED_FLATS), (true, ANIMATED_WALLS)].map(|(are_walls, usual)| {
-            let Some(lump) = &animated else {
-                return usual.split(' ').map(Name::from).collect::<Vec<_>>().as_chunks().0.to_vec();
-            };
-            let own = animations(lump).filter(|(_, is_wall, _)| *is_wall == are_walls);
-            own.map(|(.., ends)| ends).collect()
-        });
+        let animations =
+            [(false, ANIMATED_FLATS), (true, ANIMATED_WALLS)].map(|(are_walls, usual)| {
+                let Some(lump) = &animated else {
+                    return usual
+                        .split(' ')
+                        .map(Name::from)
+                        .collect::<Vec<_>>()
+                        .as_chunks()
+                        .0
+                        .to_vec();
+                };
+                let own = animations(lump).filter(|(_, is_wall, _)| *is_wall == are_walls);
+                own.map(|(.., ends)| ends).collect()
+            });
         let both_ways = |[a, b]: [Name; 2]| [(a.clone(), b.clone()), (b, a)];
-        let switches = lump("SWITCHES")?.map(|lump| switches(&lump).flat_map(|(_, states)| both_ways(states)).collect());
+        let switches = lump("SWITCHES")?
+            .map(|lump| switches(&lump).flat_map(|(_, states)| both_ways(states)).collect());
         let (mut flats, mut flat_positions) = (Vec::new(), HashMap::default());
         for layer in files.stack.layers.iter().rev() {
             for unit in layer.units.iter().flatten().filter(|unit| unit.namespace == "flats") {
