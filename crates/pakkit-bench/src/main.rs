@@ -6,6 +6,8 @@ mod disks;
 mod fronts;
 mod game_packs;
 mod importing;
+mod maps;
+mod mods;
 mod packs;
 mod rebuilding;
 mod runtime;
@@ -38,6 +40,8 @@ const GROUPS: &[Group] = &[
     ("python", fronts::python),
     ("bevy", fronts::bevy),
     ("conflicts", tools::conflicts),
+    ("needs", maps::needs),
+    ("mods", mods::conflicts),
     ("export", tools::export),
     ("import", importing::run_all),
     ("page", tools::page),

@@ -54,8 +54,8 @@ impl Convert {
         {
             return documents::convert(context, &document, format, &self.output, &self.flags);
         }
-        let source = if self.source_flags.is_game() {
-            self.source_flags.open(context, &self.source)?
+        let source = if let Some(game) = self.source_flags.open_game(context, &self.source)? {
+            game.flattened()
         } else {
             self.source_flags
                 .opener(context)

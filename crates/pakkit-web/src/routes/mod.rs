@@ -8,6 +8,8 @@ mod converted;
 mod disk;
 mod edit;
 mod entry;
+mod needs;
+mod patches;
 mod report;
 mod rows;
 mod save;
@@ -44,12 +46,15 @@ pub fn all(session: Arc<Session>) -> Router {
         .route("/api/rows", reading(|session, request, _| rows::list(session, request)))
         .route("/api/entry", reading(|session, request, _| entry::describe(session, request)))
         .route("/api/report", reading(|session, request, _| report::make(session, request)))
+        .route("/api/patches", reading(|session, request, _| patches::describe(session, request)))
         .route("/api/text", reading(|session, request, _| text::stretch(session, request)))
         .route("/api/content", reading(content::send))
         .route(
             "/api/zip",
             acting(zip::build).merge(reading(|session, request, _| zip::send(session, request))),
         )
+        .route("/api/needs", reading(|session, request, _| needs::follow(session, request)))
+        .route("/api/bundle", acting(needs::bundle))
         .route("/api/edit", acting(edit::stage))
         .route("/api/save", acting(save::save))
         .with_state(session)

@@ -49,6 +49,7 @@ pub struct EngineInfo {
     base: Option<&'static str>,
     /// What its game is called, if that is a file with the mods beside it.
     game_file: Option<&'static str>,
+    has_patches: bool,
     settings: Vec<SettingInfo>,
 }
 
@@ -73,6 +74,8 @@ pub struct Summary {
     attributes: Value,
     count: usize,
     size: u64,
+    /// Whether there are maps or models, whose references can be followed.
+    has_maps: bool,
     problems: Vec<String>,
     /// Why the source cannot be edited.
     locked: Option<String>,
@@ -119,6 +122,7 @@ fn engine_info(engine: Engine) -> EngineInfo {
         title: engine.title(),
         base: engine.base(),
         game_file: engine.game_file(),
+        has_patches: engine.has_patches(),
         settings: engine.settings().iter().map(setting).collect(),
     }
 }
@@ -143,6 +147,7 @@ fn summary(workspace: &Workspace) -> Summary {
         attributes: serde_json::to_value(archive.attributes()).unwrap_or_else(|_| json!({})),
         count: archive.entries().len(),
         size: archive.total_size(),
+        has_maps: super::needs::has_maps(&view),
         problems: problems.chain(archive.warnings().iter().cloned()).take(MOST_NOTICES).collect(),
         locked: workspace.obstacle(),
         new: workspace.is_new(),

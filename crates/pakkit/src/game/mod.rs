@@ -31,6 +31,8 @@ mod search;
 
 mod checks;
 
+mod references;
+
 mod rules;
 
 mod engines;
@@ -41,10 +43,17 @@ mod launch;
 
 mod loaded;
 
+mod needs;
+
 mod reports;
 
 pub use engine::Engine;
 pub use launch::Launch;
 pub use loaded::Game;
-pub use reports::{Candidate, Conflicts, Lint, Loaded, Order, Override, Resolution, Skipped, lint};
-pub use search::{Finding, Host, Level, Rule, Setting};
+pub use needs::{BundleOptions, Need, Needs, Unused};
+pub use references::{Class, Stock};
+pub use reports::{
+    Candidate, Conflicts, Lint, Loaded, Order, Overlap, Override, PatchStep, Patched, Resolution,
+    Skipped, lint,
+};
+pub use search::{Change, Finding, Host, Level, Rule, Setting};

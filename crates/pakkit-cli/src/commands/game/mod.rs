@@ -1,14 +1,18 @@
 //! The commands that see a game as its engine does.
 
+mod bundle;
 mod conflicts;
 mod flags;
 mod lint;
+mod needs;
 mod order;
+mod patches;
 mod which;
 
 pub use flags::GameFlags;
 pub use lint::report_while_packing;
 use pakkit::game::Game;
+pub use patches::report_faults;
 
 use crate::context::Context;
 use crate::output::{self, Outcome, Status};
@@ -19,6 +23,8 @@ pub enum Command {
     Which(which::Which),
     Conflicts(conflicts::Conflicts),
     Lint(lint::Lint),
+    Needs(needs::Needs),
+    Bundle(bundle::Bundle),
 }
 
 impl Command {
@@ -28,6 +34,8 @@ impl Command {
             Self::Which(command) => command.run(context),
             Self::Conflicts(command) => command.run(context),
             Self::Lint(command) => command.run(context),
+            Self::Needs(command) => command.run(context),
+            Self::Bundle(command) => command.run(context),
         }
     }
 }

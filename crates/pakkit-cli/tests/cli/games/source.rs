@@ -90,3 +90,84 @@ fn a_path_back_into_the_games_folder_names_the_same_files() {
     assert_eq!(super::column(&order["layers"], "source"), "a.vpk .");
     assert_eq!(order["skipped"], serde_json::json!([]));
 }
+
+#[test]
+fn an_entry_with_a_capital_letter_is_never_found_in_a_vpk() {
+    let game = with_paths("game m/a.vpk\n game m");
+    game.create("m/a.vpk", "vpk", &[("sound/door.wav", "packed")])
+        .write("m/Sound/DOOR.wav", "loose");
+    let mut pack = game.scratch.read("g/m/a.vpk");
+    let name = pack.windows(5).position(|window| window == b"door\0").unwrap();
+    pack[name] = b'D';
+    game.write("m/a.vpk", pack);
+    assert_eq!(["sound/door.wav", "sound/Door.wav"].map(|path| game.cat(path)), ["loose"; 2]);
+    game.run("which", "sound/Door.wav").ok().prints("capital letter");
+    assert_eq!(game.findings(), ["error unreachable-name m/a.vpk"]);
+}
+
+#[test]
+fn lint_reports_a_vpk_that_valves_reader_misreads() {
+    use crate::support::by_hand::words;
+    let game = Install::new("source");
+    let record = [&words(&[crc32fast::hash(b"x") as usize, 0x7FFF_0000, 0, 1])[..], b"\xFF\xFF"];
+    let tree = [&b"txt\0maps\0a\0"[..], &record.concat(), b"\0\0\0"].concat();
+    game.write("a.vpk", [&words(&[0x55AA_1234, 1, tree.len()])[..], &tree, b"x"].concat());
+    let lint = || super::findings(&game.scratch.run("lint g/a.vpk --engine source --json"));
+    assert_eq!(lint(), ["warning vpk-version g/a.vpk"]);
+    if cfg!(unix) {
+        let file = std::fs::File::options().write(true).open(game.scratch.path("g/a.vpk"));
+        file.unwrap().set_len(2 << 30).unwrap();
+        assert_eq!(lint()[0], "error pack-too-large g/a.vpk");
+    }
+}
+
+#[test]
+fn a_wildcard_drops_what_starts_like_a_directory_vpk_and_keeps_a_whole_numbered_one() {
+    let game = with_paths("game m/custom/*");
+    vpks(
+        &game,
+        "m/custom/hud_colors.vpk m/custom/hud_dir.vpk m/custom/hud_x.vpk m/custom/skin.vpk",
+    );
+    let folder = game.scratch.path("g/m/custom");
+    std::fs::rename(folder.join("skin.vpk"), folder.join("skin_001.vpk")).unwrap();
+    game.loose("m/custom/a m/custom/hud");
+    assert_eq!(
+        game.layers(),
+        "m/custom/a m/custom/hud_dir.vpk m/custom/hud_x.vpk m/custom/skin_001.vpk"
+    );
+    assert_eq!(
+        game.findings(),
+        ["error pack-name m/custom/hud", "error pack-name m/custom/hud_colors.vpk"]
+    );
+}
+
+#[test]
+fn a_condition_before_the_value_decides_on_its_own_line() {
+    let mut game = with_paths("game a\n game [$WINDOWS] b\n game [$LINUX] c\n game d [$X360]");
+    let ignored_block = "FileSystem [$X360] { SearchPaths { game d } }\n FileSystem";
+    let text = String::from_utf8(game.scratch.read("g/m/gameinfo.txt")).unwrap();
+    game.loose("a b c d").write("m/gameinfo.txt", text.replace("FileSystem", ignored_block));
+    assert_eq!(game.layers(), "a c");
+    assert_eq!(game.on_windows().layers(), "a b");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_search_path_that_is_not_utf8_is_followed_or_named() {
+    use std::os::unix::ffi::OsStrExt;
+    let game = Install::new("source");
+    let text = gameinfo("game caf?")
+        .bytes()
+        .map(|byte| if byte == b'?' { 0xE9 } else { byte })
+        .collect::<Vec<_>>();
+    game.write("m/gameinfo.txt", text).run("order", "").ok().says("nothing has this name");
+    game.scratch.write(std::ffi::OsStr::from_bytes(b"g/caf\xE9/a.txt"), "found");
+    assert_eq!(game.cat("a.txt"), "found");
+}
+
+#[test]
+fn temporary_content_comes_before_its_folder() {
+    let mut game = with_paths("game m");
+    game.loose("m_tempcontent");
+    assert_eq!(game.add_flags("--tempcontent").layers(), "m_tempcontent m");
+}

@@ -1,6 +1,7 @@
 //! Quake 3 and ioquake3. The rules are those of `files.c` in each.
 
 use super::pack_folder::{PackFolders, PackNames};
+use super::references;
 use crate::game::checks::Check;
 use crate::game::rules::{Evidence, Rules};
 use crate::game::search::{Location, Matching, Profile, Repeats, Rule, Stack, has_any};
@@ -25,18 +26,28 @@ pub(super) const QUAKE3: Rules = Rules {
     },
     detect: |root| detect(root, &["quake3.", "q3ded"], Evidence::Trace),
     survey: |survey| FOLDERS.survey(survey),
+    references: Some(&references::quake3::QUAKE3),
     ..Rules::PLAIN
 };
 
 pub(super) const IOQUAKE3: Rules = Rules {
-    profile: Profile { id: "ioquake3", title: "ioquake3", ..QUAKE3.profile },
-    detect: |root| detect(root, &["ioquake3", "ioq3"], Evidence::Program),
+    profile: Profile {
+        id: "ioquake3",
+        title: "ioquake3",
+        other_bases: &["baseoa"],
+        ..QUAKE3.profile
+    },
+    detect: |root| {
+        let openarena = || root.has_folder("baseoa").then_some(Evidence::Layout);
+        detect(root, &["ioquake3", "ioq3"], Evidence::Program).or_else(openarena)
+    },
     survey: |survey| {
         PackFolders { folder_extensions: &["pk3dir"], loose_wins: true, max_packs: 4095, ..FOLDERS }
             .survey(survey)
     },
     settle: pass_over_packed_settings,
     check_pack: report_packed_settings,
+    references: Some(&references::quake3::IOQUAKE3),
     ..QUAKE3
 };
 

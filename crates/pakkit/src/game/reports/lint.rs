@@ -8,6 +8,7 @@ use crate::base::object;
 use crate::game::checks::{Check, too_many_entries, wrong_format};
 use crate::game::launch::Launch;
 use crate::game::loaded::Game;
+use crate::game::needs;
 use crate::game::rules::Rules;
 use crate::game::search::{CopyId, Finding, Level, Location, Rule, Stack};
 
@@ -59,17 +60,27 @@ pub fn lint(archive: &Archive, path: impl AsRef<Path>, launch: &Launch) -> Lint 
         is_in_game: false,
         findings: Vec::new(),
     };
+    let name = Location::outside(path.file_name().unwrap_or_default().as_ref());
+    let name = Location { is_folder: false, ..name };
+    let is_asset = profile.asset_packs.iter().any(|(own, _)| *own == name.extension());
+    if is_asset && archive.format().is_some() {
+        let misfit = wrong_format(profile, profile.asset_packs, &name, archive);
+        misfit.into_iter().for_each(|message| check.report(Rule::PACK_FORMAT, message));
+        check.damage();
+        return Lint::new(check.findings);
+    }
     let obstacles =
         [(rules.obstacle)(&launch.settings, archive), too_many_entries(profile, archive)];
     obstacles.into_iter().flatten().for_each(|it| check.report(it.rule, it.reason));
-    let name = Location::outside(path.file_name().unwrap_or_default().as_ref());
-    let name = Location { is_folder: false, ..name };
-    if let Some(message) = wrong_format(profile, profile.format_of(&name), archive) {
+    if let Some(message) = wrong_format(profile, profile.packs, &name, archive) {
         check.report(Rule::PACK_FORMAT, message);
     } else if let Some((rule, message)) = archive.format().and((rules.name_fault)(profile, &name)) {
         // Outside a game, the pack may yet get its final name.
         check.findings.push(rule.at(source, message).softened());
     }
+    let alone = rules.references.and_then(|_| Game::of_files(archive, Some(launch)).ok());
+    let of_maps = alone.iter().flat_map(|alone| needs::findings(alone, false));
+    check.findings.extend(of_maps.map(|finding| Finding { source: source.to_string(), ..finding }));
     Lint::new(check_contents(check, rules))
 }
 
@@ -103,6 +114,7 @@ impl Game {
         let files = stack.files();
         findings.extend(files.iter().flat_map(|copies| hidden_loose_files(stack, copies)));
         findings.extend((self.rules().check_game)(stack, &files));
+        findings.extend(needs::findings(self, true));
         Lint::new(findings)
     }
 }

@@ -4,7 +4,7 @@
 
 use fastrand::Rng;
 
-use super::Install;
+use crate::games::Install;
 
 const GAMES: u64 = 60;
 const SCRIPTS: [&str; 8] = [
