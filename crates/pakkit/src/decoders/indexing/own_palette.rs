@@ -88,7 +88,8 @@ fn cut_grid<'a>(colours: impl Iterator<Item = &'a Colour>, len: usize) -> Option
     };
     let points: Vec<LinSrgb<f32>> = colours.map(place).collect();
     let grid = BinnerF32x3::<64, 16, 16>::new(ranges.map(|(least, most)| (least, most + 0.5)));
-    let means = WuF32x3::run_slice(&points, grid).ok()?.palette(PaletteSize::from_usize_clamped(len));
+    let means =
+        WuF32x3::run_slice(&points, grid).ok()?.palette(PaletteSize::from_usize_clamped(len));
     Some(means.into_iter().map(|mean| [mean.red, mean.green, mean.blue]).collect())
 }
 
@@ -109,7 +110,8 @@ impl<'a> Cluster<'a> {
         }
         let mean: Point = sums.map(|sum| sum / pixels);
         for (point, count) in members.iter() {
-            errors = [0, 1, 2].map(|axis| errors[axis] + (point[axis] - mean[axis]).powi(2) * count);
+            errors =
+                [0, 1, 2].map(|axis| errors[axis] + (point[axis] - mean[axis]).powi(2) * count);
         }
         let widest = errors.into_iter().enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
         Self { widest: widest.filter(|_| members.len() > 1).unwrap_or((0, -1.0)), members, mean }
