@@ -5,6 +5,8 @@ mod chart;
 mod disks;
 mod fronts;
 mod game_packs;
+mod importing;
+mod maps;
 mod mods;
 mod packs;
 mod rebuilding;
@@ -38,8 +40,10 @@ const GROUPS: &[Group] = &[
     ("python", fronts::python),
     ("bevy", fronts::bevy),
     ("conflicts", tools::conflicts),
+    ("needs", maps::needs),
     ("mods", mods::conflicts),
     ("export", tools::export),
+    ("import", importing::run_all),
     ("page", tools::page),
     ("scaling", scaling::run),
 ];

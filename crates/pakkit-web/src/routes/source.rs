@@ -71,6 +71,8 @@ pub struct Summary {
     attributes: Value,
     count: usize,
     size: u64,
+    /// Whether there are maps or models, whose references can be followed.
+    has_maps: bool,
     problems: Vec<String>,
     /// Why the source cannot be edited.
     locked: Option<String>,
@@ -146,6 +148,7 @@ pub fn open(session: &Session, Request { place }: Request) -> Result<Json<Summar
         attributes: serde_json::to_value(archive.attributes()).unwrap_or_else(|_| json!({})),
         count: archive.entries().len(),
         size: archive.total_size(),
+        has_maps: super::needs::has_maps(&view),
         problems: problems.chain(archive.warnings().iter().cloned()).take(MOST_NOTICES).collect(),
         locked: base.locked.clone(),
         new,

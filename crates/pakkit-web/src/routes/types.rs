@@ -2,7 +2,7 @@
 
 use ts_rs::{Config, TS};
 
-use super::{check, disk, entry, lines, report, rows, search, source, text};
+use super::{check, disk, entry, lines, needs, report, rows, search, source, text};
 use crate::base::{GameChoice, Place, System};
 use crate::session::Progress;
 use crate::staging::{Change, Clash};
@@ -70,6 +70,7 @@ fn the_page_has_the_types_of_the_replies() {
         report::Difference,
         report::How,
         report::Version,
+        needs::NeedsReport,
     ];
     let lines = declared.lines().map(|line| format!("{}\n", line.trim_end()));
     let expected = format!("{HEAD}{}", String::from_iter(lines));

@@ -19,7 +19,10 @@ fn the_routes_give_every_released_field() {
     let (mut request, mut fields, mut checked) = (String::new(), BTreeSet::new(), 0);
     for line in std::fs::read_to_string(golden).unwrap().lines() {
         if line.starts_with(' ') {
-            assert!(fields.contains(&format!("{line}\n")), "{request} lacks{line}: {fields:#?}");
+            // A list that was empty may hold something now.
+            let items = line.strip_suffix(": list").map(|list| format!("{list}[]"));
+            let is_filled = items.is_some_and(|items| fields.iter().any(|it: &String| it.starts_with(&items)));
+            assert!(is_filled || fields.contains(&format!("{line}\n")), "{request} lacks{line}: {fields:#?}");
             checked += 1;
             continue;
         }

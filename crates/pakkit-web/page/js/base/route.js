@@ -19,6 +19,7 @@ import { keep, recall } from "./memory.js";
  * @property {string} [kind] Which of the entries or of a report's lines are shown.
  * @property {string} [sort] A column, with `-` before it for falling order.
  * @property {string} [mode] The table, the grid or the size map; or how to search.
+ * @property {string} [stock] What players have already, for the needs of maps.
  * @property {Place} [other] The older side of a comparison.
  */
 

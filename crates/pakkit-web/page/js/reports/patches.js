@@ -2,6 +2,7 @@
 
 import { get } from "../base/api.js";
 import { badge, h, later, placeholder } from "../base/dom.js";
+import { problemBanner } from "../base/messages.js";
 import { link } from "../base/route.js";
 import { capitalised, count } from "../base/words.js";
 import { growingList, listWithDetail } from "./parts.js";
@@ -31,7 +32,7 @@ export function patches({ place }, route) {
     const shared = new Map(paths.map((path) => [path, []]));
     overlaps.forEach((overlap) => shared.get(overlap.path)?.push(overlap));
     const sharedIn = (/** @type {string} */ path) => shared.get(path) ?? [];
-    return listWithDetail(paths, problems.slice(0, 5).map(caution), {
+    return listWithDetail(paths, problemBanner(problems), {
       chosen: route.entry,
       subsets: [
         ["All", () => true],

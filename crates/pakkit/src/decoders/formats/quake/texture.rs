@@ -1,20 +1,23 @@
 //! Wall textures: a name, u32 width, u32 height, and the u32 offsets of four ever smaller copies.
 //!
 //! The name has 16 bytes, or 32 in Quake 2. Half-Life's palette follows the smallest copy.
+//! Daikatana has a byte 3, name\[32\], 3 spare bytes, nine offsets, and its palette at 120.
 
-use super::{CLEAR_INDEX, is_palette_len, own_palette};
-use crate::base::{Error, Fields, Match, Result};
+use super::{CLEAR_INDEX, closing_palette, is_palette_len};
+use crate::base::{Error, Fields, Match, PutFields, Result};
 use crate::decoders::{
-    AssetKind, Content, Context, Expected, Family, Format, Frame, Home, Palette, Shape, limits,
+    AssetKind, Content, Context, Expected, Family, Format, Frame, Home, Indexer, Palette, Shape,
+    Stencil, limits,
 };
 
 const FITS: &str = "its four sizes of one picture fit the file";
-const PURE_BLUE: [u8; 4] = [0, 0, 255, 255];
+pub(crate) const PURE_BLUE: [u8; 4] = [0, 0, 255, 255];
 
 /// The lengths of the name and of the whole header.
 type Layout = (usize, usize);
 const MIPTEX: Layout = (16, 40);
 const WAL: Layout = (32, 100);
+const DAIKATANA_WAL: Layout = (36, 892);
 
 pub(crate) static QUAKE: Format = Format {
     id: "quake-miptex",
@@ -69,6 +72,24 @@ pub(crate) static QUAKE2: Format = Format {
     ..QUAKE
 };
 
+pub(crate) static DAIKATANA: Format = Format {
+    id: "daikatana-wal",
+    title: "Daikatana texture",
+    expected: |_| Expected::No,
+    probe: |head, _| {
+        let header = Header::read(head, DAIKATANA_WAL).ok().filter(|_| head[0] == 3)?;
+        (header.width * header.height > 0 && header.offsets[0] == DAIKATANA_WAL.1)
+            .then(|| Match::likely("it has version 3, and its picture follows its palette"))?
+    },
+    decode: |bytes, context| {
+        let mut header = Header::read(bytes, DAIKATANA_WAL)?;
+        header.name = header.file.at(1, "the header").raw_name(32)?;
+        let palette = Palette::from_rgb(header.file.at(120, "the palette").bytes(768)?);
+        header.image(palette, CLEAR_INDEX, context)
+    },
+    ..QUAKE2
+};
+
 struct Header<'a> {
     name: &'a [u8],
     width: usize,
@@ -117,10 +138,60 @@ fn usual_end(head: &[u8], layout: Layout) -> Option<u64> {
 
 fn decode_goldsrc(bytes: &[u8], context: &mut Context) -> Result<Content> {
     let header = Header::read(bytes, MIPTEX)?;
-    let palette = own_palette(&mut header.file.at(header.end(), ""))?;
+    let palette = closing_palette(&mut header.file.at(header.end(), ""))?;
     let holds_decals = matches!(context.hints.home, Home::Wad3 { holds_decals: true, .. });
     if holds_decals && palette.colours()[255] != PURE_BLUE {
         return header.image(palette.tinted(), None, context);
     }
     header.image(palette, header.mask(), context)
+}
+
+/// A texture without a palette. `clear` is the index for pixels that are not painted.
+pub(crate) fn write(name: &[u8], full: &Stencil, indexer: &Indexer, clear: u8) -> Result<Vec<u8>> {
+    write_as(MIPTEX, name, full, indexer, clear)
+}
+
+/// Quake 2's form. It takes the next frame's name and the surface's flags from `former`.
+pub(crate) fn write_wal(
+    name: &[u8],
+    full: &Stencil,
+    indexer: &Indexer,
+    former: &[u8],
+) -> Result<Vec<u8>> {
+    const PROPERTIES: std::ops::Range<usize> = 56..WAL.1;
+    let mut file = write_as(WAL, name, full, indexer, indexer.black())?;
+    if usual_end(former, WAL).is_some()
+        && let Some(properties) = former.get(PROPERTIES)
+    {
+        file[PROPERTIES].copy_from_slice(properties);
+    }
+    Ok(file)
+}
+
+fn write_as(
+    (name_len, header_len): Layout,
+    name: &[u8],
+    full: &Stencil,
+    indexer: &Indexer,
+    clear: u8,
+) -> Result<Vec<u8>> {
+    let smaller = indexer.shrink(full);
+    let copies = || std::iter::once(full).chain(&smaller);
+    let mut lump = Vec::with_capacity(header_len + full.cells.len() * 85 / 64 + 772);
+    lump.put_padded(name, name_len)?;
+    lump.put_u32(full.width)?;
+    lump.put_u32(full.height)?;
+    let mut offset = header_len;
+    for copy in copies() {
+        lump.put_u32(offset)?;
+        offset += copy.cells.len();
+    }
+    lump.resize(header_len, 0);
+    copies().for_each(|copy| lump.extend(copy.indices(clear)));
+    Ok(lump)
+}
+
+/// A texture's header and four copies, without what follows them.
+pub(crate) fn without_palette(lump: &[u8]) -> Result<&[u8]> {
+    Fields::of_file(lump).part("the smallest copy").bytes(Header::read(lump, MIPTEX)?.end())
 }

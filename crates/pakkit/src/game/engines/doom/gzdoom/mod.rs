@@ -14,6 +14,7 @@ use super::{check, sprites};
 use crate::base::platform::folder_of;
 use crate::base::{Error, ErrorKind, Result, text};
 use crate::game::checks::Check;
+use crate::game::engines::references;
 use crate::game::rules::{Evidence, Namespace, Rules};
 use crate::game::search::{Location, Profile, Rule, Survey, ZipReader};
 
@@ -55,6 +56,7 @@ pub(in crate::game::engines) const GZDOOM: Rules = Rules {
     namespace: Namespace { merge: flatten::merge, check_names, ..DSDA_DOOM.namespace },
     // It builds the nodes that a map lacks.
     check_pack: |_| (),
+    references: Some(&references::doom::GZDOOM),
     ..DSDA_DOOM
 };
 
