@@ -31,7 +31,10 @@ export function launchBrowser() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
-/** Starts an ordinary Firefox without a window, which is driven over WebDriver BiDi. */
+/**
+ * Starts an ordinary Firefox without a window, which is driven over WebDriver BiDi. Playwright is pinned,
+ * since later ones send a command that Firefox 153 does not know.
+ */
 export function launchFirefox() {
   const executablePath = program("PAKKIT_FIREFOX", ["firefox-esr", "firefox", "firefox.exe"]);
   return firefox.launch({ channel: "moz-firefox", executablePath });

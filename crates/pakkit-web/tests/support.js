@@ -14,8 +14,6 @@ import { launchBrowser, launchFirefox, serve } from "./harness.js";
 const REPOSITORY = join(import.meta.dirname, "../../..");
 const PAKKIT = resolve(process.env.PAKKIT ?? join(REPOSITORY, "target/debug/pakkit"));
 
-const FIREFOX = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
-
 /** @type {Map<() => Promise<Browser>, Promise<Browser>>} Each is started when it is first needed. */
 const browsers = new Map();
 after(() => Promise.all([...browsers.values()].map(async (browser) => (await browser).close())));
@@ -165,10 +163,7 @@ export function scenario(name, play, launch = launchBrowser) {
     const launched = browsers.get(launch) ?? launch();
     browsers.set(launch, launched);
     const browser = await launched;
-    // Firefox cannot be told what the user prefers.
-    const preferences =
-      launch === launchFirefox ? FIREFOX : { reducedMotion: /** @type {const} */ ("reduce") };
-    const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...preferences });
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" });
     const scene = new Scene(page);
     /** @type {string[]} */
     const faults = [];

@@ -1,14 +1,15 @@
 //! Staging changes, and taking them back. Nothing here touches the pack.
 
-use std::io::{self, Read};
+use std::io::Read;
 
 use axum::Json;
-use pakkit::{Format, Name, Source};
+use pakkit::{Format, Source};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Scope;
-use crate::base::{Failure, Reason, Result, lock};
+use super::upload::{Files, receive};
+use crate::base::{Failure, Result, lock};
 use crate::session::Session;
 use crate::staging::{Edit, Tag, Workspace, folder_name, new_name};
 use crate::view::Selection;
@@ -48,11 +49,7 @@ enum Action {
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Change {
-    /// The files' bytes follow the request, one after another.
-    Add {
-        folder: String,
-        files: Vec<Upload>,
-    },
+    Add(Files),
     Replace {
         index: usize,
         size: u64,
@@ -73,12 +70,6 @@ pub enum Change {
         selection: Selection,
         to: usize,
     },
-}
-
-#[derive(Deserialize)]
-pub struct Upload {
-    name: String,
-    size: u64,
 }
 
 pub fn stage(session: &Session, request: Request, body: &mut dyn Read) -> Result<Json<Value>> {
@@ -122,7 +113,7 @@ pub fn stage(session: &Session, request: Request, body: &mut dyn Read) -> Result
             scope.view(session)?;
             let upload = receive(session, body, change.upload_size())?;
             // New files count no positions, so a long upload is not in vain if the list has changed.
-            let revision = scope.revision.filter(|_| !matches!(change, Change::Add { .. }));
+            let revision = scope.revision.filter(|_| !matches!(change, Change::Add(_)));
             Scope { revision, ..scope }.change(session, |workspace| {
                 workspace.stage(change.into_edit(workspace, upload)?)
             })?;
@@ -149,9 +140,7 @@ impl Scope {
 impl Change {
     fn upload_size(&self) -> u64 {
         match self {
-            Self::Add { files, .. } => {
-                files.iter().fold(0, |sum, file| sum.saturating_add(file.size))
-            }
+            Self::Add(files) => files.size(),
             Self::Replace { size, .. } => *size,
             _ => 0,
         }
@@ -161,15 +150,11 @@ impl Change {
         let view = workspace.view();
         let target = |index| Ok::<_, Failure>(workspace.targets(&[index])?.remove(0));
         Ok(match self {
-            Self::Add { folder, files } => {
-                let (folder, mut added, mut offset) =
-                    (Name::unescape(folder.as_bytes()), Vec::new(), 0);
-                for Upload { name, size } in files {
-                    let name = [folder.as_bytes(), name.as_bytes()].concat().into();
-                    added.push((workspace.path_for(name), upload.slice(offset, size)?));
-                    offset += size;
-                }
-                Edit::Add(added)
+            Self::Add(files) => {
+                let files = files.cut_from(&upload)?.into_iter();
+                Edit::Add(
+                    files.map(|(name, contents)| (workspace.path_for(name), contents)).collect(),
+                )
             }
             Self::Replace { index, .. } => Edit::Replace(target(index)?, upload),
             Self::Rename { index, name } => {
@@ -182,22 +167,4 @@ impl Change {
             Self::Move { selection, to } => workspace.moving(&selection.indexes(&view)?, to)?,
         })
     }
-}
-
-/// Streams an upload into one nameless file, which cannot outlive the process.
-fn receive(session: &Session, body: &mut dyn Read, size: u64) -> Result<Source> {
-    let limit = session.max_upload;
-    if size > limit {
-        let advice = "raise it with --max-upload, or use `pakkit add`";
-        let cause = format!("{size} bytes are more than the upload limit of {limit}; {advice}");
-        return Err(Failure::new(Reason::TooLarge, cause));
-    }
-    if size == 0 && body.read(&mut [0])? == 0 {
-        return Ok(Source::from_bytes([]));
-    }
-    let mut file = io::BufWriter::with_capacity(256 << 10, tempfile::tempfile()?);
-    if size == 0 || io::copy(&mut body.take(size), &mut file)? < size || body.read(&mut [0])? > 0 {
-        return Err(Failure::refused("the upload does not have its stated size; try again"));
-    }
-    Ok(Source::from_file(file.into_inner().map_err(io::Error::from)?)?)
 }

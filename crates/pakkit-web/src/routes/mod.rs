@@ -9,6 +9,7 @@ mod converted;
 mod disk;
 mod edit;
 mod entry;
+mod import;
 mod lines;
 mod needs;
 mod patches;
@@ -20,6 +21,7 @@ mod source;
 mod text;
 #[cfg(test)]
 mod types;
+mod upload;
 mod zip;
 
 use std::io::{self, BufRead, Read};
@@ -67,6 +69,12 @@ pub fn all(session: Arc<Session>) -> Router {
         .route("/api/needs", reading(|session, request, _| needs::follow(session, request)))
         .route("/api/bundle", acting(needs::bundle))
         .route("/api/edit", acting(edit::stage))
+        .route(
+            "/api/import",
+            acting(import::convert)
+                .merge(reading(|session, scope, _| import::targets(session, scope))),
+        )
+        .route("/api/palette", acting(source::choose_palette))
         .route("/api/save", acting(save::save))
         .with_state(session)
 }

@@ -1,5 +1,7 @@
 //! What the page needs to know about the run, and about a place as a whole.
 
+use std::io::Read;
+
 use axum::Json;
 use pakkit::game::{Engine, Setting};
 use pakkit::{Format, Notice};
@@ -162,4 +164,17 @@ pub fn open(session: &Session, Request { place }: Request) -> Result<Json<Summar
         notice_count: review.notices.len(),
         notices: review.notices.into_iter().take(MOST_NOTICES).collect(),
     }))
+}
+
+#[derive(Deserialize)]
+pub struct Palette {
+    path: String,
+}
+
+pub fn choose_palette(
+    session: &Session,
+    palette: Palette,
+    _: &mut dyn Read,
+) -> Result<Json<Value>> {
+    session.choose_palette(&palette.path).map(|()| Json(json!({})))
 }

@@ -2,7 +2,7 @@
 
 use ts_rs::{Config, TS};
 
-use super::{check, disk, entry, lines, needs, report, rows, search, source, text};
+use super::{check, disk, entry, import, lines, needs, report, rows, search, source, text};
 use crate::base::{GameChoice, Place, System};
 use crate::session::Progress;
 use crate::staging::{Change, Clash};
@@ -53,6 +53,9 @@ fn the_page_has_the_types_of_the_replies() {
         Change,
         Clash,
         check::Checked,
+        import::Targets,
+        import::TargetInfo,
+        import::Conversion,
         disk::DiskItem,
         rows::Rows,
         rows::Row,

@@ -28,7 +28,7 @@ pub struct Session {
     pub job: Job,
     pub is_read_only: bool,
     pub max_upload: u64,
-    pub palette: Option<PathBuf>,
+    palette: Mutex<Option<PathBuf>>,
     /// The game that the command line names.
     pub launch: Option<Launch>,
     /// The place that the command line names, and how it says to read that.
@@ -74,7 +74,7 @@ impl Session {
             tasks: Tasks::new(threads),
             is_read_only,
             max_upload,
-            palette,
+            palette: Mutex::new(palette),
             launch,
             start: None,
             download: Mutex::default(),
@@ -179,6 +179,15 @@ impl Session {
         // A pack that had the name and is gone may have left its workspace.
         let mut workspace = lock(&known);
         if workspace.is_unsaved() { Ok(()) } else { workspace.rebase(base()) }
+    }
+
+    /// Takes the colours that a pack lacks from this file under the root, in every place.
+    pub fn choose_palette(&self, relative: &str) -> Result<()> {
+        let path = self.root.existing(relative)?;
+        Assets::open(&self.root.admit(&self.opener, &path), &path)?;
+        *lock(&self.palette) = Some(path.clone());
+        let workspaces = lock(&self.workspaces).clone();
+        workspaces.iter().try_for_each(|(_, workspace)| lock(workspace).lend_palette(&path))
     }
 
     /// The places whose changes would be lost if the server ended now.

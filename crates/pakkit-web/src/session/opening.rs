@@ -7,7 +7,7 @@ use pakkit::game::{Game, Launch};
 use pakkit::{FolderOptions, Format, Opener};
 
 use super::Session;
-use crate::base::{Failure, GameChoice, Place, Reason, Result, is_path};
+use crate::base::{Failure, GameChoice, Place, Reason, Result, is_path, lock};
 use crate::staging::Base;
 use crate::view::Lenders;
 
@@ -78,13 +78,13 @@ impl Session {
 
     fn lenders_in(&self, game: &Game) -> Lenders {
         let layers = game.order().layers.into_iter().map(|layer| layer.archive).collect();
-        Lenders { palette: self.palette.clone(), layers, nearby: None }
+        Lenders { palette: lock(&self.palette).clone(), layers, nearby: None }
     }
 
     /// The packs in the same folder.
     pub(super) fn lenders_beside(&self, place: &Place) -> Lenders {
         let nearby = self.root.writable(&place.path).ok().map(|path| (self.opener.clone(), path));
-        Lenders { palette: self.palette.clone(), layers: Vec::new(), nearby }
+        Lenders { palette: lock(&self.palette).clone(), layers: Vec::new(), nearby }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use pakkit::assets::Imported;
 use pakkit::{Draft, Entry, Name, Source};
 
 use super::Tag;
@@ -10,6 +11,7 @@ use crate::view::shown_path;
 
 pub enum Edit {
     Add(Vec<(Name, Source)>),
+    Import(Imported),
     Replace(Target, Source),
     Rename(Target, Name),
     /// Both paths end in `/`, unless they are the top.
@@ -52,6 +54,7 @@ impl Edit {
             Self::Add(files) => {
                 files.iter().for_each(|(name, contents)| draft.add(name.clone(), contents.clone()));
             }
+            Self::Import(imported) => imported.apply(draft),
             Self::Replace(target, contents) => {
                 draft.set_contents_at(target.position_in(draft)?, contents.clone())?;
             }
@@ -73,7 +76,7 @@ impl Edit {
             Self::Replace(target, _) | Self::Rename(target, _) => (&mut [], Some(target)),
             Self::Remove(targets) => (targets, None),
             Self::Move { entries, before } => (entries, before.as_mut()),
-            Self::Add(_) | Self::RenameFolder { .. } => (&mut [], None),
+            Self::Add(_) | Self::Import(_) | Self::RenameFolder { .. } => (&mut [], None),
         };
         many.iter_mut().chain(one)
     }

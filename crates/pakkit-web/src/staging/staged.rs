@@ -96,9 +96,9 @@ impl Staged {
     pub fn describe(&self) -> (&'static str, String) {
         let Effect { added, replaced, removed, .. } = &self.effect;
         match &self.edit {
-            Edit::Add(_) if replaced.is_empty() => ("Add", first_few(added)),
-            Edit::Add(_) if added.is_empty() => ("Replace", first_few(replaced)),
-            Edit::Add(_) => {
+            Edit::Add(_) | Edit::Import(_) if replaced.is_empty() => ("Add", first_few(added)),
+            Edit::Add(_) | Edit::Import(_) if added.is_empty() => ("Replace", first_few(replaced)),
+            Edit::Add(_) | Edit::Import(_) => {
                 ("Add", format!("{}, and replace {}", first_few(added), first_few(replaced)))
             }
             Edit::Replace(target, _) => ("Replace", target.path.to_string()),

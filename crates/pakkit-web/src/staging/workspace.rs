@@ -4,6 +4,7 @@
 //! by tag, so any one can be undone, and all can be carried over to a pack that was rewritten.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use pakkit::{Draft, Job, Name, Notice, Opener, Plan};
@@ -84,6 +85,14 @@ impl Workspace {
 
     pub fn is_stale(&self) -> bool {
         self.is_spent || self.base.is_stale()
+    }
+
+    /// Draws pictures with another palette from now on.
+    pub fn lend_palette(&mut self, palette: &Path) -> Result<()> {
+        self.base.lenders.palette = Some(palette.into());
+        self.base_view = Arc::new(View::new(self.base.archive.clone(), &self.base.lenders));
+        self.nested.iter_mut().try_for_each(|nested| nested.workspace.lend_palette(palette))?;
+        self.refresh()
     }
 
     /// Forgets all edits, since they were saved or are not wanted.
@@ -184,6 +193,16 @@ impl Workspace {
     pub fn undo(&mut self, position: usize) -> Result<()> {
         if position >= self.staged.len() {
             return Err(Failure::refused("there is no such change to undo"));
+        }
+        // A conversion extends tables as it finds them, so it holds on to what came before it.
+        let filled: HashSet<Tag> = self.staged[position].effect.filled().collect();
+        let imports =
+            self.staged[position + 1..].iter().filter(|it| matches!(it.edit, Edit::Import(_)));
+        let mut rewritten = imports.flat_map(|import| &import.effect.replaced);
+        if let Some(Target { path, .. }) = rewritten.find(|target| filled.contains(&target.tag)) {
+            return Err(Failure::refused(format!(
+                "a later conversion builds on this {path}; undo that first"
+            )));
         }
         self.staged.remove(position);
         self.refresh()

@@ -21,8 +21,12 @@ fn the_routes_give_every_released_field() {
         if line.starts_with(' ') {
             // A list that was empty may hold something now.
             let items = line.strip_suffix(": list").map(|list| format!("{list}[]"));
-            let is_filled = items.is_some_and(|items| fields.iter().any(|it: &String| it.starts_with(&items)));
-            assert!(is_filled || fields.contains(&format!("{line}\n")), "{request} lacks{line}: {fields:#?}");
+            let is_filled =
+                items.is_some_and(|items| fields.iter().any(|it: &String| it.starts_with(&items)));
+            assert!(
+                is_filled || fields.contains(&format!("{line}\n")),
+                "{request} lacks{line}: {fields:#?}"
+            );
             checked += 1;
             continue;
         }

@@ -75,8 +75,17 @@ export async function get(route, request = {}) {
  * @returns {Promise<any>}
  */
 export async function post(route, request, files = []) {
-  const body = new Blob([JSON.stringify(request), "\n", ...files]);
-  return parse(await send(`api/${route}`, { method: "POST", body }));
+  return parse(await upload(route, request, files));
+}
+
+/**
+ * Like `post`, for an answer that is no JSON.
+ * @param {string} route
+ * @param {object} request
+ * @param {Blob[]} files
+ */
+export function upload(route, request, files) {
+  return send(`api/${route}`, { method: "POST", body: new Blob([JSON.stringify(request), "\n", ...files]) });
 }
 
 /**

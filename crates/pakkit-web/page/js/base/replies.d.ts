@@ -116,6 +116,20 @@ theirs: number, mine: number | null, };
 
 export type Checked = { engine: string | null, notices: library.Notice[], findings: library.Finding[], finding_count: number, };
 
+export type Targets = {
+/**
+ * The one that the pack's format or palette tells of.
+ */
+usual: string | null, all: Array<TargetInfo>, };
+
+export type TargetInfo = { id: string, title: string, folders: Array<string>, };
+
+export type Conversion = { names: Array<string>, notices: library.Notice[], notice_count: number, has_origin: boolean,
+/**
+ * If there is just one file.
+ */
+preview: Partial<library.Frames> | null, };
+
 export type DiskItem = { name: string, path: string, is_folder: boolean, kind: library.Kind, size: number,
 /**
  * The pack format that the contents show.

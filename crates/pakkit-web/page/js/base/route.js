@@ -16,7 +16,9 @@ import { keep, recall } from "./memory.js";
  * @property {string} [regex] Whether that is a regular expression.
  * @property {string} [look] How the entry is shown, if not in the usual way.
  * @property {string} [text] The filter, or what is searched for.
- * @property {string} [kind] Which of the entries or of a report's lines are shown.
+ * @property {string} [kind]
+ * @property {string} [filter] What a report's lines have to hold.
+ * @property {string} [subset] Which of those lines are shown.
  * @property {string} [sort] A column, with `-` before it for falling order.
  * @property {string} [mode] The table, the grid or the size map; or how to search.
  * @property {string} [stock] What players have already, for the needs of maps.

@@ -6,6 +6,7 @@ import { ask, complain, field, meanwhile, pathBox } from "../base/messages.js";
 import { asAddress, refresh, remember } from "../base/route.js";
 import { folderOf, lastStep, placeName } from "../base/words.js";
 import { checkWhileTyping } from "./checks.js";
+import { offerConversion } from "./importing.js";
 import { stage } from "./staging.js";
 import { chooseFiles } from "./uploads.js";
 
@@ -50,6 +51,8 @@ export async function addFiles(source, folder, chosen) {
   if (uploads.length === 0) return;
   // The same folder must give the same pack, whatever order the disk lists it in.
   const sorted = uploads.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const choice = await offerConversion(source, folder, sorted);
+  if (choice !== "plain") return refresh();
   const files = sorted.map(({ name, file }) => ({ name, size: file.size }));
   await stage(
     source,

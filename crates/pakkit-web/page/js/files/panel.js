@@ -3,11 +3,12 @@
 import { downloadEntry } from "../base/api.js";
 import { button, facts, fill, h, switcher } from "../base/dom.js";
 import { meanwhile } from "../base/messages.js";
-import { current, remember } from "../base/route.js";
+import { current, refresh, remember } from "../base/route.js";
 import { readAs } from "../places/read-as.js";
 import { copiesOf } from "../reports/copies.js";
 import { count, lastStep, number, size } from "../base/words.js";
 import { hexDump } from "../preview/hex.js";
+import { choosePalette } from "../preview/palette.js";
 import { text } from "../preview/text.js";
 import { attributeFacts } from "../preview/values.js";
 import { preview } from "../preview/viewers.js";
@@ -46,6 +47,8 @@ export function entryPanel(source, entry) {
       "div",
       { class: "panel-body" },
       entry.preview.problem && h("p", { class: "banner caution card" }, entry.preview.problem),
+      entry.preview.problem?.includes("“Palette”") &&
+        button("Palette", async () => (await choosePalette(source)) && refresh()),
       ...switchablePreview(scope, entry, original),
       converted &&
         h("div", { class: "buttons" }, h("span", { class: "faint grow" }, "Download as"), converted),

@@ -9,8 +9,9 @@ const MARGIN = 16;
 /**
  * @param {HTMLElement} content It is given its size on screen, and scales what it holds.
  * @param {() => [width: number, height: number]} naturalSize
+ * @param {string} [label] Stands for that size in the caption.
  */
-export function zoomable(content, naturalSize) {
+export function zoomable(content, naturalSize, label) {
   const board = h(
     "div",
     { class: "board checkered", tabindex: 0, role: "group", "aria-label": "Picture" },
@@ -35,7 +36,7 @@ export function zoomable(content, naturalSize) {
     if (!width || factor <= 0) return;
     Object.assign(content.style, { width: `${width * factor}px`, height: `${height * factor}px` });
     content.classList.toggle("crisp", factor >= 1);
-    caption.textContent = `${width} × ${height} · ${Math.round(factor * 100)}%`;
+    caption.textContent = `${label ?? `${width} × ${height}`} · ${Math.round(factor * 100)}%`;
   }
 
   const set = (/** @type {number | undefined} */ factor) => ((chosen = factor), update());
@@ -57,18 +58,18 @@ export function zoomable(content, naturalSize) {
   return { element: h("div", { class: "stack" }, board, controls), update };
 }
 
+const damaged = () =>
+  placeholder("picture", "This picture cannot be decoded", "It may be damaged. Hex shows its bytes.");
+
 /**
  * @param {string} src
  * @param {string} name
+ * @param {() => HTMLElement} [standIn] For a picture that the browser cannot decode.
  */
-export function picture(src, name) {
+export function picture(src, name, standIn = damaged) {
   const image = h("img", { src, alt: name });
   const { element, update } = zoomable(image, () => [image.naturalWidth, image.naturalHeight]);
   image.addEventListener("load", update);
-  image.addEventListener("error", () => {
-    element.replaceWith(
-      placeholder("picture", "This picture cannot be decoded", "It may be damaged. Hex shows its bytes."),
-    );
-  });
+  image.addEventListener("error", () => element.replaceWith(standIn()));
   return element;
 }

@@ -68,15 +68,15 @@ export function growingList(items, draw, reach = 0) {
  */
 export function listWithDetail(items, heading, how) {
   const label = "Filter by name";
-  const { text, kind } = currentRoute();
+  const route = currentRoute();
   /** @type {() => void} */
   const change = () => (
-    remember({ text: box.value, kind: subset.selectedIndex > 0 ? subset.value : undefined }),
+    remember({ filter: box.value, subset: subset.selectedIndex > 0 ? subset.value : undefined }),
     show()
   );
   const box = h("input", {
     type: "search",
-    value: text,
+    value: route.filter,
     placeholder: label,
     "aria-label": label,
     oninput: change,
@@ -84,7 +84,7 @@ export function listWithDetail(items, heading, how) {
   const subset = select(
     "Show",
     how.subsets.map(([title]) => [title, title]),
-    kind,
+    route.subset,
     change,
   );
   const overview = how.overview?.((title) => ((subset.value = title), change()));
