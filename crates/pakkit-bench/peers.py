@@ -59,7 +59,11 @@ def run_pillow(job: str, source: str, folder: str) -> bool:
 
 def main(task: str, pack: str, folder: str = "") -> int:
     peer, job = task.split("-")
-    return 0 if {"sourcepp": run_sourcepp, "vpk": run_vpk, "pillow": run_pillow}[peer](job, pack, folder) else 1
+    return (
+        0
+        if {"sourcepp": run_sourcepp, "vpk": run_vpk, "pillow": run_pillow}[peer](job, pack, folder)
+        else 1
+    )
 
 
 if __name__ == "__main__":

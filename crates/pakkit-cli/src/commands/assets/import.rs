@@ -2,8 +2,8 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
-use pakkit::assets::{self, Assets, Imported, Target};
-use pakkit::{Draft, FolderOptions, Format, Name, Notice};
+use pakkit::assets::{self, AssetFormat, Assets, Imported, Target};
+use pakkit::{Draft, FolderOptions, Format, Name, Notice, Severity};
 use serde::Serialize;
 
 use super::ColourFlags;
@@ -29,7 +29,7 @@ Examples:
   pakkit import textures.wad textures --format wad3
   pakkit import mymod/ art/sprites --for goldsrc")]
 pub struct Import {
-    /// The archive to change or make, or a folder, ending in /
+    /// The archive to change or make; or a folder, ending in /; or one asset's file
     archive: PathBuf,
     /// Files, or folders whose contents are imported
     #[arg(required = true, value_name = "PATH")]
@@ -50,6 +50,9 @@ pub struct Import {
     #[arg(long, value_name = "PATTERN")]
     exclude: Vec<String>,
     /// Start afresh, without what the archive holds now
+    #[arg(long)]
+    fresh: bool,
+    /// In a folder, replace files that exist
     #[arg(long, short)]
     force: bool,
     #[command(flatten)]
@@ -66,7 +69,7 @@ fn parse_point(text: &str) -> Result<(i32, i32), &'static str> {
 }
 
 #[derive(Serialize)]
-struct FolderReport<'a> {
+struct Report<'a> {
     path: &'a str,
     format: Option<&'static str>,
     entries: usize,
@@ -75,13 +78,14 @@ struct FolderReport<'a> {
 }
 
 impl Import {
-    pub fn run(self, context: &mut Context) -> Outcome {
+    pub fn run(mut self, context: &mut Context) -> Outcome {
+        let is_one_file = self.take_file_for_name();
         let import = self.gather(context)?;
         let typed = self.archive.to_string_lossy();
         let is_folder = self.archive.is_dir() || typed.ends_with(std::path::is_separator);
-        let exists = self.archive.exists() || typed.contains("::");
+        let exists = !is_one_file && (self.archive.exists() || typed.contains("::"));
         let existing =
-            (exists && !self.force).then(|| context.opener().open(&self.archive)).transpose()?;
+            (exists && (is_folder || !self.fresh)).then(|| context.opener().open(&self.archive)).transpose()?;
         let assets = existing.as_ref().map_or_else(|| Assets::none(&self.archive), Assets::new);
         let assets = self.colours.lend_palette(context, assets)?;
         let format = match (&existing, self.format) {
@@ -100,14 +104,17 @@ impl Import {
         }
         let imported =
             context.with_progress("Converting", |job| import.convert(&assets, format, job))?;
-        if imported.names().next().is_none()
-            && imported.notices().iter().all(|notice| notice.severity == pakkit::Severity::Warning)
-        {
-            output::warnings(imported.notices());
+        let notices = imported.notices();
+        if imported.names().next().is_none() && notices.iter().all(|notice| notice.severity == Severity::Warning) {
+            output::warnings(notices);
             output::note("there is nothing to import");
+            if context.json {
+                let (path, format) = (&output::shown(&self.archive), format.map(Format::id));
+                context.print_json(&Report { path, format, entries: 0, written: false, notices })?;
+            }
             return Ok(Status::Negative);
         }
-        let Some(format) = format else { return self.write_folder(context, &imported) };
+        let Some(format) = format else { return self.write_folder(context, imported) };
         let mut draft = existing.as_ref().map_or(Ok(Draft::new(format)), Draft::edit)?;
         imported.apply(&mut draft);
         self.write.apply(&mut draft)?;
@@ -116,7 +123,20 @@ impl Import {
         } else {
             Destination::NewFile(&self.archive)
         };
-        self.save.carry_out(context, draft.plan().allow_overwrite(self.force), destination)
+        self.save.carry_out(context, draft.plan().allow_overwrite(self.fresh), destination)
+    }
+
+    /// Reads an ARCHIVE that is named as one asset for its folder, and its name there.
+    fn take_file_for_name(&mut self) -> bool {
+        let extension = self.archive.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let is_asset = AssetFormat::all().any(|format| format.extensions().contains(&&*extension))
+            && !Format::all().any(|format| format.extensions().contains(&&*extension))
+            && !(self.archive.is_dir() || self.name.is_some() || self.format.is_some());
+        if is_asset {
+            self.name = self.archive.file_name().map(OsString::from);
+            self.archive = PathBuf::from(".").join(self.archive.with_file_name("")).join("");
+        }
+        is_asset
     }
 
     fn gather(&self, context: &Context) -> Result<assets::Import, Failure> {
@@ -139,22 +159,23 @@ impl Import {
         Ok(import)
     }
 
-    fn write_folder(&self, context: &mut Context, imported: &Imported) -> Outcome {
+    fn write_folder(&self, context: &mut Context, imported: Imported) -> Outcome {
+        let imported = imported.allow_loss(self.save.lossy).allow_overwrite(self.force);
         let (path, notices, may_lose) =
             (output::shown(&self.archive), imported.notices(), self.save.lossy);
         let stops = |notice: &Notice| {
             notice.severity
-                > if may_lose { pakkit::Severity::Loss } else { pakkit::Severity::Warning }
+                > if may_lose { Severity::Loss } else { Severity::Warning }
         };
         let outcome = show_notices(notices, !notices.iter().any(stops), &path).and_then(|()| {
             match self.save.dry_run {
-                true => Ok(imported.check_folder(&self.archive, may_lose)?),
-                false => Ok(imported.write(&self.archive, may_lose)?),
+                true => Ok(imported.check_folder(&self.archive)?),
+                false => Ok(imported.write(&self.archive)?),
             }
         });
         let (entries, written) = (imported.names().count(), outcome.is_ok() && !self.save.dry_run);
         if context.json {
-            context.print_json(&FolderReport {
+            context.print_json(&Report {
                 path: &path,
                 format: None,
                 entries,

@@ -15,7 +15,7 @@ use crate::jobs::extract::disk_paths::safe_step;
 use crate::jobs::extract::output::Output;
 use crate::write::Draft;
 
-/// Converted files, ready to go into a draft or a folder. Cloning is cheap.
+/// Converted files, ready to go into a draft or a folder.
 #[derive(Clone)]
 pub struct Imported {
     entries: Archive,
@@ -24,6 +24,8 @@ pub struct Imported {
     notices: Vec<Notice>,
     preview: Option<Arc<Asset>>,
     has_origin: bool,
+    may_lose: bool,
+    may_overwrite: bool,
 }
 
 impl Imported {
@@ -49,6 +51,8 @@ impl Imported {
         Self {
             entries: Archive::new(index, None, Origin::None),
             units,
+            may_lose: false,
+            may_overwrite: false,
             notices: review.notices,
             has_origin: single.as_ref().is_some_and(|made| matches!(made.role, Role::Placed)),
             preview: single
@@ -91,26 +95,36 @@ impl Imported {
         }
     }
 
+    /// Lets [`write`](Self::write) go ahead with losses among the notices.
+    pub fn allow_loss(self, may_lose: bool) -> Self {
+        Self { may_lose, ..self }
+    }
+
+    /// Lets [`write`](Self::write) replace files that exist.
+    pub fn allow_overwrite(self, may_overwrite: bool) -> Self {
+        Self { may_overwrite, ..self }
+    }
+
     /// Fails as [`write`](Self::write) would before it starts to write.
-    pub fn check_folder(&self, folder: impl AsRef<Path>, may_lose: bool) -> Result<()> {
+    pub fn check_folder(&self, folder: impl AsRef<Path>) -> Result<()> {
         match self.notices.first() {
             Some(first) if first.severity == Severity::Violation => {
                 return Err(Error::refused(format!("nothing was written ({first})")));
             }
-            Some(first) if first.severity == Severity::Loss && !may_lose => {
+            Some(first) if first.severity == Severity::Loss && !self.may_lose => {
                 let refusal = Error::refused(format!("nothing was written ({first})"));
                 return Err(refusal.suggest(Remedy::Use("lossy"), "{} to accept that"));
             }
             _ => Output::rehearse_create(folder.as_ref())?,
         }
         self.names()
-            .try_for_each(|name| Output::rehearse_write(folder.as_ref(), &path_of(name), true))
+            .try_for_each(|name| Output::rehearse_write(folder.as_ref(), &path_of(name), self.may_overwrite))
     }
 
-    /// Writes what was converted for a folder, in place of the files that have those names.
-    pub fn write(&self, folder: impl AsRef<Path>, may_lose: bool) -> Result<()> {
-        self.check_folder(&folder, may_lose)?;
-        let root = Output::create(folder.as_ref(), true)?;
+    /// Writes what was converted for a folder, making that if need be.
+    pub fn write(&self, folder: impl AsRef<Path>) -> Result<()> {
+        self.check_folder(&folder)?;
+        let root = Output::create(folder.as_ref(), self.may_overwrite)?;
         for (index, entry) in self.entries.entries().iter().enumerate() {
             let path = path_of(&entry.name);
             let (below, name) = path.rsplit_once('/').unwrap_or(("", &path));

@@ -89,7 +89,7 @@ fn a_layout_sets_the_blend_however_it_was_saved_and_a_slip_in_it_is_named() {
     let scratch = Scratch::new();
     scratch.write("glow/000.png", Picture::plain(2, 2, 8).png()).write("mod/liblist.gam", "");
     let with = |layout: &str| {
-        scratch.write("glow/frames.json", layout).run("import mod glow --as sprites/")
+        scratch.write("glow/frames.json", layout).run("import mod glow --as sprites/ --force")
     };
     with("\u{FEFF}{\r\n\"settings\": {\"blend\": \"Additive\"}\r\n}\r\n").ok();
     assert_eq!(scratch.read("mod/sprites/glow.spr")[12], 1);

@@ -37,17 +37,29 @@ fn what_is_no_art_is_left_out_with_a_word() {
 }
 
 #[test]
-fn a_dry_run_writes_nothing_and_force_starts_afresh() {
+fn a_dry_run_writes_nothing_and_only_fresh_drops_what_was_there() {
     let scratch = Scratch::new();
     scratch.write("a.png", Picture::plain(16, 16, 1).png());
     let report = scratch.run("import a.wad a.png --format wad3 --dry-run --json").ok().json();
     assert_eq!((&report["written"], scratch.path("a.wad").exists()), (&false.into(), false));
     scratch.run("import a.wad a.png --format wad3").ok();
-    scratch.run("import a.wad a.png --as b").ok();
+    scratch.run("import a.wad a.png --as b --force").ok();
     scratch.run("import a.wad a.png --format wad2").exits(2).says("this is wad3");
     assert_eq!(scratch.names("a.wad"), ["a", "b"]);
-    scratch.run("import a.wad a.png --as c --format wad3 --force").ok();
+    scratch.run("import a.wad a.png --as c --format wad3 --fresh").ok();
     assert_eq!(scratch.names("a.wad"), ["c"]);
+}
+
+#[test]
+fn a_loose_file_is_written_but_not_replaced_unasked() {
+    let scratch = with_quake_palette();
+    scratch.write("fire/0.png", Picture::plain(1, 1, 1).png());
+    scratch.run("import fire.spr fire --palette palette.lmp").ok();
+    let line = "import fire.spr fire --for goldsrc";
+    scratch.run(line).exits(2).says("--force");
+    assert!(scratch.read("fire.spr").starts_with(b"IDSP\x01"));
+    scratch.run(&format!("{line} --force")).ok();
+    assert!(scratch.read("fire.spr").starts_with(b"IDSP\x02"));
 }
 
 #[test]

@@ -61,22 +61,14 @@ impl<'a> Table<'a> {
         let count = offsets.size32()?;
         offsets.part("the table of textures").require(count, 4)?;
         let with = |spare| Self { offsets: offsets.clone(), count, spare };
-        // Nothing marks Strife's layout, but the first texture ends where the second begins.
-        let first_ends_well = |table: &Self| {
-            let mut offsets = table.offsets.clone();
-            let (start, next) = (offsets.size32().ok()?, offsets.size32().ok()?);
-            let end = start.checked_add(table.record(start).ok()?.bytes.len())?;
-            (end == if count > 1 { next } else { bytes.len() }).then_some(())
-        };
-        let has_patches = |table: &Self| {
-            table
-                .records()
-                .next()
-                .is_some_and(|first| first.is_ok_and(|first| first.placements.len() > 0))
-        };
-        let is_strife = first_ends_well(&with(4)).is_none()
-            && first_ends_well(&with(0)).is_some()
-            && has_patches(&with(0));
+        // Nothing marks Strife's layout, but only the right count of patches makes the first texture
+        // end where the second begins.
+        let mut starts = offsets.clone();
+        let (start, next) = (starts.size32().unwrap_or(0), starts.size32().unwrap_or(0));
+        let first_len = if count > 1 { next } else { bytes.len() }.saturating_sub(start);
+        let patches = |spare| offsets.at(start, "").after(16 + spare).and_then(Fields::size16).unwrap_or(0);
+        let fits = |spare| 18 + spare + patches(spare) * (PLACEMENT_LEN + spare) == first_len;
+        let is_strife = !fits(4) && patches(0) > 0 && (fits(0) || patches(4) == 0);
         Ok(with(if is_strife { 0 } else { 4 }))
     }
 
