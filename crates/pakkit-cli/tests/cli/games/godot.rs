@@ -52,3 +52,12 @@ fn without_replace_files_the_earlier_copy_stays() {
     game.add_flags("--no-replace one.pck --no-replace two.pck");
     assert_eq!([game.copies("a"), game.cat("b")], ["game.pck one.pck two.pck", "first"]);
 }
+
+#[test]
+fn a_pack_for_a_later_version_is_refused() {
+    let game = exported();
+    let mut pack = game.scratch.read("g/one.pck");
+    pack[12] = 5;
+    let run = game.write("one.pck", pack).run("cat", "a --mod one.pck").exits(2);
+    run.prints("main").says("Godot 3.0, which refuses it");
+}

@@ -126,3 +126,11 @@ fn a_flattened_game_is_a_pk3_that_gives_the_same_answers() {
         format!("MAP01 {MAP} BEHAVIOR")
     );
 }
+
+#[test]
+fn a_file_that_gameinfo_loads_is_missed_until_it_is_named() {
+    let mut game = under("gzdoom", "A");
+    game.write("m/gameinfo.txt", "IWAD = \"doom2.wad\"\r\nLoad = \"p.wad\", \"more.pk3\"\r\n");
+    game.add_flags("--mod m").run("conflicts", "").ok().says("its GAMEINFO loads more.pk3");
+    assert_eq!(game.packs("more.pk3").run("conflicts", "--mod more.pk3").ok().stderr, "");
+}

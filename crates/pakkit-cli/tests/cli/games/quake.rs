@@ -245,3 +245,26 @@ fn the_shareware_game_loads_no_mod_and_no_loose_file_in_a_subfolder() {
         assert_eq!(game.copies("sub/t.cfg"), "m id1");
     }
 }
+
+#[test]
+fn quake_3_goes_on_without_a_pk3_that_uses_zip64() {
+    let (game, zip) =
+        (Install::new("ioquake3"), crate::support::by_hand::zip(&[(b"sub/t.cfg", "b")]));
+    game.packs("baseq3/a.pk3").write("baseq3/b.pk3", super::lint::zip64(&zip));
+    assert_eq!(game.cat("sub/t.cfg"), "baseq3/a.pk3");
+}
+
+#[test]
+fn an_entry_that_the_engine_cannot_decode_is_no_good_answer() {
+    let with_field = |engine, folder: &str, field: usize, value| {
+        let (game, mut zip) =
+            (Install::new(engine), crate::support::by_hand::zip(&[(b"sub/t.cfg", "b")]));
+        let record = zip.windows(4).position(|window| window == b"PK\x01\x02").unwrap();
+        zip[record + field] = value;
+        game.packs(&format!("{folder}/a.pk3")).write(&format!("{folder}/b.pk3"), zip);
+        game
+    };
+    let bzip2 = with_field("ioquake3", "baseq3", 10, 12);
+    bzip2.run("which", "sub/t.cfg").exits(2).says("bzip2, which ioquake3 cannot read");
+    assert_eq!(with_field("darkplaces", "id1", 8, 1).copies("sub/t.cfg"), "id1/a.pk3");
+}

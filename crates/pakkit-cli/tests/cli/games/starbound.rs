@@ -179,3 +179,13 @@ fn five_thousand_mods_in_one_chain_fit_in_little_memory() {
     let found = game.scratch.tool("sh", ["-c", &script, crate::support::PAKKIT]).ok().json();
     assert_eq!(found["winner"]["source"], "mods/4999");
 }
+
+#[test]
+fn a_steam_install_says_when_its_workshop_is_left_out() {
+    let game = Install::new("starbound");
+    game.write("common/Starbound/assets/a/x", "").write("workshop/content/211820/1/m/x", "");
+    let order =
+        |rest| game.scratch.run(&format!("order g/common/Starbound --engine starbound {rest}"));
+    order("").ok().says("the Workshop's mods are missing");
+    assert_eq!(order("--mod g/workshop/content/211820").ok().stderr, "");
+}

@@ -22,7 +22,7 @@ use crate::archive::{
 use crate::base::{Match, Result};
 use directory::Directory;
 
-pub(crate) use read::uses_zip64;
+pub(crate) use read::{ends_in_zip64, uses_zip64};
 
 pub(super) const FORMATS: &[&dyn Handler] = &[&Zip];
 

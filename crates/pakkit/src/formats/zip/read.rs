@@ -172,6 +172,11 @@ impl Locator for LocalHeaders {
     }
 }
 
+/// Whether a ZIP ends in Zip64's records, so that an older reader does not find its directory.
+pub(crate) fn ends_in_zip64(archive: &Archive) -> bool {
+    Directory::find(&archive.index().source).is_ok_and(|directory| directory.is_zip64)
+}
+
 /// Whether a ZIP needs a reader that knows Zip64, which Quake 3 does not.
 pub(crate) fn uses_zip64(archive: &Archive) -> bool {
     let source = &archive.index().source;

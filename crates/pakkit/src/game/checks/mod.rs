@@ -5,7 +5,7 @@ mod pack;
 
 use std::io::Read;
 
-pub(super) use pack::{Obstacle, too_many_entries, wrong_format};
+pub(super) use pack::{Obstacle, too_many_entries, undecodable, wrong_format};
 
 use super::search::{Finding, Profile, Rule};
 use crate::archive::Archive;

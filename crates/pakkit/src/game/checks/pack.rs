@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Check;
 use crate::archive::Archive;
 use crate::base::{Name, Remedy};
-use crate::formats::zip::uses_zip64;
+use crate::formats::zip::{ends_in_zip64, uses_zip64};
 use crate::game::search::{Excess, Location, Profile, Rule};
 
 /// What an engine has against a pack that it has opened.
@@ -19,6 +19,12 @@ pub(crate) struct Obstacle {
 impl Obstacle {
     pub fn skipped(rule: Rule, reason: impl Into<String>) -> Self {
         Self { rule, reason: reason.into(), is_skipped: true }
+    }
+
+    /// For an engine that goes on without a ZIP whose directory it cannot find.
+    pub fn zip64(archive: &Archive) -> Option<Self> {
+        (is_zip(archive) && ends_in_zip64(archive))
+            .then(|| Self::skipped(Rule::ZIP_FEATURE, zip64_fault()))
     }
 
     pub fn over_limit(
@@ -36,6 +42,34 @@ impl Obstacle {
             format!("it has {count} entries and {engine} takes {most}, so {outcome}; split it");
         (count > most).then_some(Self { rule: Rule::TOO_MANY_ENTRIES, reason, is_skipped })
     }
+}
+
+fn is_zip(archive: &Archive) -> bool {
+    archive.format().is_some_and(|format| format.id() == "zip")
+}
+
+fn zip64_fault() -> String {
+    format!(
+        "it uses Zip64, which the engine cannot read; repack it with {}, split if it is over 2 GiB \
+         or 65,535 entries",
+        Remedy::Action("convert")
+    )
+}
+
+/// The entries of a ZIP that pakkit can decompress and the engine cannot, each with the reason.
+pub(crate) fn undecodable<'a>(
+    profile: &'a Profile,
+    archive: &'a Archive,
+) -> impl Iterator<Item = (&'a Name, String)> {
+    let entries = if is_zip(archive) { archive.entries() } else { &[] };
+    entries.iter().filter(|entry| entry.problem().is_none()).filter_map(|entry| {
+        let method = entry.compression().filter(|method| !profile.zip.methods.contains(method))?;
+        let title = profile.title;
+        let reason = format!(
+            "it is compressed with {method}, which {title} cannot read; repack it with deflate"
+        );
+        Some((&entry.name, reason))
+    })
 }
 
 /// Why the engine cannot read a pack, if it reads each extension as in `formats`.
@@ -63,8 +97,7 @@ pub(crate) fn wrong_format(
 }
 
 pub(crate) fn too_many_entries(profile: &Profile, archive: &Archive) -> Option<Obstacle> {
-    let is_zip = archive.format().is_some_and(|format| format.id() == "zip");
-    let (most, excess) = match is_zip || profile.packs[0].1 == "zip" {
+    let (most, excess) = match is_zip(archive) || profile.packs[0].1 == "zip" {
         true if profile.zip.has_zip64 => return None,
         // Without Zip64, the count has 16 bits.
         true => (u16::MAX.into(), Excess::Skipped),
@@ -105,7 +138,7 @@ impl Check<'_> {
     }
 
     fn is_zip(&self) -> bool {
-        self.archive.format().is_some_and(|format| format.id() == "zip")
+        is_zip(self.archive)
     }
 
     /// Whether the files are, or will be, in a PAK.
@@ -139,24 +172,11 @@ impl Check<'_> {
         if !self.is_zip() || !self.profile.reads("zip") {
             return;
         }
-        let title = self.profile.title;
         if !self.profile.zip.has_zip64 && uses_zip64(self.archive) {
-            let message = format!(
-                "it uses Zip64, which {title} cannot read; repack it with {}, split if it is over 2 \
-                 GiB or 65,535 entries",
-                Remedy::Action("convert")
-            );
-            self.report(Rule::ZIP_FEATURE, message);
+            self.report(Rule::ZIP_FEATURE, zip64_fault());
         }
-        for entry in self.archive.entries().iter().filter(|entry| entry.problem().is_none()) {
-            let known = self.profile.zip.methods;
-            if let Some(method) = entry.compression().filter(|method| !known.contains(method)) {
-                let message = format!(
-                    "it is compressed with {method}, which {title} cannot read; repack it with \
-                     deflate"
-                );
-                self.report_entry(Rule::ZIP_FEATURE, &entry.name, message);
-            }
+        for (name, reason) in undecodable(self.profile, self.archive) {
+            self.report_entry(Rule::ZIP_FEATURE, name, reason);
         }
     }
 

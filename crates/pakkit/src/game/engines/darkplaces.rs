@@ -4,8 +4,6 @@ use std::cmp::Ordering;
 
 use super::pack_folder::{PackFolders, PackNames};
 use crate::archive::Archive;
-use crate::base::Remedy;
-use crate::formats::zip::uses_zip64;
 use crate::game::checks::{Obstacle, head};
 use crate::game::rules::{Evidence, Rules};
 use crate::game::search::{
@@ -38,6 +36,7 @@ pub(super) const DARKPLACES: Rules = Rules {
     survey: |survey| FOLDERS.survey(survey),
     obstacle: |_, pack| unreadable_directory(pack),
     settle: |stack| {
+        pass_over_encrypted(stack);
         pick_among_repeats(stack);
         follow_links(stack);
     },
@@ -74,6 +73,7 @@ fn detect(root: &Location) -> Option<Evidence> {
 fn pick_among_repeats(stack: &mut Stack) {
     for layer in stack.layers.iter_mut().filter(|layer| !layer.location.is_folder) {
         let entries = layer.archive.entries().iter().enumerate();
+        let entries = entries.filter(|(index, _)| !layer.unseen.contains_key(index));
         let mut sorted: Vec<_> = entries
             .map(|(index, entry)| (Matching::ANY_CASE.fold(entry.name.as_bytes().into()), index))
             .collect();
@@ -108,11 +108,17 @@ fn unreadable_directory(pack: &Archive) -> Option<Obstacle> {
         );
         return Some(Obstacle::skipped(Rule::LONG_PATH, reason));
     }
-    uses_zip64(pack).then(|| {
-        let convert = Remedy::Action("convert");
-        let reason = format!("DarkPlaces rejects a PK3 that uses Zip64; repack it with {convert}");
-        Obstacle::skipped(Rule::ZIP_FEATURE, reason)
-    })
+    Obstacle::zip64(pack)
+}
+
+fn pass_over_encrypted(stack: &mut Stack) {
+    for layer in &mut stack.layers {
+        for (index, entry) in layer.archive.entries().iter().enumerate() {
+            if entry.problem().is_some_and(|problem| problem.reason().contains("encrypted")) {
+                layer.unseen.insert(index, "DarkPlaces leaves an encrypted entry out");
+            }
+        }
+    }
 }
 
 /// A link in a PK3 is a new request, which any pack may answer.

@@ -5,13 +5,14 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use crate::archive::Value;
 use crate::base::platform::folder_of;
 use crate::base::{Error, ErrorKind, Result};
 use crate::game::checks::Check;
 use crate::game::rules::{Evidence, Namespace, Rules};
 use crate::game::search::{
-    Layer, Location, Matching, Mount, Profile, Repeats, Rule, Setting, Stack, Survey, Via,
-    ZipReader,
+    Layer, Location, Matching, Mount, Profile, Repeats, Rule, Setting, Stack, Survey, Unloaded,
+    Via, ZipReader,
 };
 
 pub(super) const GODOT: Rules = Rules {
@@ -48,6 +49,10 @@ static NO_REPLACE: Setting = Setting {
 };
 
 const SIGNATURE: &[u8] = b"GDPC";
+
+/// The notes on the main pack, and on one that may not replace files.
+const MAIN: &str = "the main pack";
+const YIELDING: &str = "without replace_files";
 
 /// The pack itself, the one in or beside a program, or that of the only program in a folder.
 fn main_pack(root: &Location) -> Option<Location> {
@@ -98,10 +103,10 @@ fn survey(survey: &mut Survey) -> Result<()> {
             )
             .advise("name the game's main pack or its program")
         })?;
-        survey.push(Mount { via: Via::Name, ..Mount::new(pack) });
+        survey.push(Mount { via: Via::Name, note: Some(MAIN.into()), ..Mount::new(pack) });
     }
     for pack in yielding {
-        let note = Some("without replace_files".into());
+        let note = Some(YIELDING.into());
         survey.push(Mount { via: Via::Name, note, ..Mount::new(pack) });
     }
     if is_project {
@@ -110,10 +115,36 @@ fn survey(survey: &mut Survey) -> Result<()> {
     Ok(())
 }
 
+/// The major and minor version of the engine that a PCK was made for.
+fn version_of(layer: &Layer) -> Option<(u32, u32)> {
+    let Value::Text(version) = layer.archive.attributes().get("godot.version")? else {
+        return None;
+    };
+    let mut numbers = version.as_str()?.split('.').map(|number| number.parse().ok());
+    Some((numbers.next()??, numbers.next().flatten().unwrap_or(0)))
+}
+
+/// The main pack shows the engine's version. That refuses a later one's packs, and another major's.
+fn refuse_other_versions(stack: &mut Stack) {
+    let main = stack.layers.iter().find(|layer| layer.note.as_deref() == Some(MAIN));
+    let Some((major, minor)) = main.and_then(version_of) else { return };
+    let is_refused =
+        |layer: &mut Layer| version_of(layer).is_some_and(|it| it.0 != major || it.1 > minor);
+    for layer in stack.layers.extract_if(.., is_refused) {
+        let reason = format!(
+            "it was made for another version than the game's Godot {major}.{minor}, which refuses \
+             it; export it with that version"
+        );
+        stack.problems.push(Error::unsupported(&reason).in_file(&layer.location.source));
+        stack.unloaded.push(Unloaded::new(layer.location, Some(Rule::PACK_FORMAT), reason));
+    }
+}
+
 fn settle(stack: &mut Stack) {
+    refuse_other_versions(stack);
     let mut removed: HashSet<Vec<u8>> = HashSet::new();
     for layer in stack.layers.iter_mut().filter(|layer| !layer.is_loose()) {
-        if layer.note.is_some() {
+        if layer.note.as_deref() == Some(YIELDING) {
             pass_over_repeats(layer);
             continue;
         }

@@ -1,7 +1,7 @@
 //! Quake 3 and ioquake3. The rules are those of `files.c` in each.
 
 use super::pack_folder::{PackFolders, PackNames};
-use crate::game::checks::Check;
+use crate::game::checks::{Check, Obstacle};
 use crate::game::rules::{Evidence, Rules};
 use crate::game::search::{Location, Matching, Profile, Repeats, Rule, Stack, has_any};
 
@@ -25,6 +25,7 @@ pub(super) const QUAKE3: Rules = Rules {
     },
     detect: |root| detect(root, &["quake3.", "q3ded"], Evidence::Trace),
     survey: |survey| FOLDERS.survey(survey),
+    obstacle: |_, pack| Obstacle::zip64(pack),
     ..Rules::PLAIN
 };
 

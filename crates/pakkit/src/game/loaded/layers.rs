@@ -8,7 +8,7 @@ use crate::archive::parts::Neighbourhood;
 use crate::archive::{Archive, Entry, Index, Origin, Source};
 use crate::base::platform::{folder_of, open_file_limit};
 use crate::base::{AtPath, Error, Job, Remedy, Result, parallel};
-use crate::game::checks::{Obstacle, too_many_entries, wrong_format};
+use crate::game::checks::{Obstacle, too_many_entries, undecodable, wrong_format};
 use crate::game::rules::Rules;
 use crate::game::search::{Layer, Location, Mount, Profile, Rule, Stack, Survey, Unloaded, Via};
 use crate::open::Opener;
@@ -52,6 +52,9 @@ pub(super) fn load(survey: Survey, rules: &Rules, job: &Job) -> Stack {
         }
         stack.problems.extend_from_slice(archive.problems());
         stack.problems.extend(broken_entries(&archive));
+        if let Some((name, reason)) = undecodable(stack.profile, &archive).next() {
+            stack.problems.push(Error::unsupported(reason).in_entry(name).in_file(archive.label()));
+        }
         stack.layers.push(Layer::new(mount, archive));
     }
     stack

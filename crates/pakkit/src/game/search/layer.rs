@@ -138,13 +138,20 @@ impl Layer {
     }
 
     pub fn unit(&self, index: usize) -> Option<&Unit> {
+        self.units.as_ref()?.get(self.place_of_unit(index)?)
+    }
+
+    fn place_of_unit(&self, index: usize) -> Option<usize> {
         let units = self.units.as_ref()?;
-        units.binary_search_by_key(&index, |unit| unit.index).ok().map(|at| &units[at])
+        match units.get(index) {
+            // Mostly each entry is a unit.
+            Some(unit) if unit.index == index => Some(index),
+            _ => units.binary_search_by_key(&index, |unit| unit.index).ok(),
+        }
     }
 
     pub fn set_request(&mut self, index: usize, request: Name) {
-        let units = self.units.as_deref_mut().unwrap_or_default();
-        if let Ok(at) = units.binary_search_by_key(&index, |unit| unit.index) {
+        if let (Some(at), Some(units)) = (self.place_of_unit(index), &mut self.units) {
             units[at].request = request;
         }
     }

@@ -19,7 +19,8 @@ pub(in crate::game::engines) const DSDA_DOOM: Rules = Rules {
         title: "dsda-doom",
         settings: &[&AUTOLOAD],
         packs: &[("wad", "doom-wad"), ("zip", "zip")],
-        zip: ZipReader::WITH_ZIP64,
+        // It unpacks with libzip, whose usual builds have these.
+        zip: ZipReader { has_zip64: true, methods: &["deflate", "bzip2", "lzma", "xz"] },
         ignores_case_on_disk: true,
         accumulates: |name| {
             [b"DEHACKED", b"UMAPINFO"].iter().any(|it| name.eq_ignore_ascii_case(*it))
@@ -44,6 +45,7 @@ pub(in crate::game::engines) const WOOF: Rules = Rules {
         id: "woof",
         title: "Woof",
         packs: &[("wad", "doom-wad"), ("zip", "zip"), ("pk3", "zip")],
+        zip: ZipReader::WITH_ZIP64,
         landmarks: "filter music graphics actors sounds textures sprites flats colormaps voxels",
         ..DSDA_DOOM.profile
     },

@@ -12,6 +12,8 @@ mod operation;
 mod order;
 mod precedence;
 
+use std::path::Path;
+
 use crate::base::{Error, ErrorKind, Remedy, Result};
 use crate::game::checks::Check;
 use crate::game::rules::{Evidence, Patching, Rules};
@@ -134,7 +136,28 @@ fn survey(survey: &mut Survey) -> Result<()> {
             items => items.iter().for_each(|item| scan(survey, item)),
         }
     }
+    report_unnamed_workshop(survey);
     Ok(())
+}
+
+/// Started by Steam, the game also loads the Workshop's items of the same library.
+fn report_unnamed_workshop(survey: &mut Survey) {
+    let install = survey.root.path.canonicalize().unwrap_or_default();
+    let Some(library) = install.parent().filter(|it| it.ends_with("common")).and_then(Path::parent)
+    else {
+        return;
+    };
+    let workshop = library.join("workshop/content").join(APP_ID);
+    let is_inside =
+        |it: &Mount| it.location.path.canonicalize().is_ok_and(|it| it.starts_with(&workshop));
+    let is_there = survey.opener.allowed_roots.check(&workshop).is_ok() && workshop.is_dir();
+    if is_there && !survey.mounts.iter().any(is_inside) {
+        let message = format!(
+            "the Workshop's mods are missing from this report; name this folder with {}",
+            Remedy::Setting("mod")
+        );
+        survey.findings.push(Rule::MISSING_SOURCE.at(&workshop.to_string_lossy(), message));
+    }
 }
 
 /// Mounts the sources in an asset directory.

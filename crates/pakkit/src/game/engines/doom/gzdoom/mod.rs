@@ -9,13 +9,14 @@ use std::path::Path;
 use super::boom::DSDA_DOOM;
 use super::files::{self, Takes, glob, takes_only_wads};
 use super::iwad::{Iwad, prefixes};
+use super::lumps::visible;
 use super::port::{self, Port};
 use super::{check, sprites};
 use crate::base::platform::folder_of;
 use crate::base::{Error, ErrorKind, Result, text};
-use crate::game::checks::Check;
+use crate::game::checks::{Check, head};
 use crate::game::rules::{Evidence, Namespace, Rules};
-use crate::game::search::{Location, Profile, Rule, Survey, ZipReader};
+use crate::game::search::{CopyId, Location, Profile, Rule, Stack, Survey, ZipReader};
 
 pub(in crate::game::engines) const GZDOOM: Rules = Rules {
     profile: Profile {
@@ -51,6 +52,7 @@ pub(in crate::game::engines) const GZDOOM: Rules = Rules {
         PORT.list_lumps(stack);
         names::settle(stack);
         sprites::settle(stack);
+        report_unnamed_files(stack);
     },
     namespace: Namespace { merge: flatten::merge, check_names, ..DSDA_DOOM.namespace },
     // It builds the nodes that a map lacks.
@@ -80,6 +82,26 @@ pub(super) fn accumulates(name: &[u8]) -> bool {
         LANGUAGE LOADACS LOCKDEFS MAPINFO MENUDEF MODELDEF MUSINFO PNAMES REVERBS SBARINFO SNDINFO \
         SNDSEQ TERRAIN TEXTCOLO TEXTURE1 TEXTURE2 TEXTURES TRNSLATE UMAPINFO VOXELDEF ZMAPINFO ZSCRIPT";
     name.len() <= 8 && ALL.split(' ').any(|own| name.eq_ignore_ascii_case(own.as_bytes()))
+}
+
+/// The last `GAMEINFO` may have the engine load further files, which it seeks in many places.
+fn report_unnamed_files(stack: &mut Stack) {
+    let is_it = |copy: &CopyId| stack.request_for(*copy).eq_ignore_ascii_case(b"GAMEINFO");
+    let Some(copy) = visible(stack).into_iter().find(is_it) else { return };
+    let bytes = head(&stack.layers[copy.layer].archive, copy.index, 1 << 16);
+    let text = text::with_plain_line_ends(&text::decode(&bytes));
+    let lines = text.lines().filter_map(|line| line.split_once('='));
+    let lists = lines.filter(|(key, _)| key.trim().eq_ignore_ascii_case("load"));
+    for name in lists.flat_map(|(_, list)| list.split('"').skip(1).step_by(2)) {
+        let file_name = name.rsplit(['/', '\\']).next().unwrap_or_default();
+        if !stack.layers.iter().any(|it| it.location.name().eq_ignore_ascii_case(file_name)) {
+            let message = format!(
+                "its GAMEINFO loads {name}, which is missing from this report; name that first with {}",
+                Remedy::Setting("mod")
+            );
+            stack.findings.push(Rule::MISSING_SOURCE.at(stack.source(copy), message));
+        }
+    }
 }
 
 fn check_names(check: &mut Check) {
