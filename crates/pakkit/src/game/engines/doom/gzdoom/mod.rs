@@ -13,7 +13,7 @@ use super::lumps::visible;
 use super::port::{self, Port};
 use super::{check, sprites};
 use crate::base::platform::folder_of;
-use crate::base::{Error, ErrorKind, Result, text};
+use crate::base::{Error, ErrorKind, Remedy, Result, text};
 use crate::game::checks::{Check, head};
 use crate::game::rules::{Evidence, Namespace, Rules};
 use crate::game::search::{CopyId, Location, Profile, Rule, Stack, Survey, ZipReader};
