@@ -1,6 +1,7 @@
 //! Quake 3 and ioquake3. The rules are those of `files.c` in each.
 
 use super::pack_folder::{PackFolders, PackNames};
+use super::references;
 use crate::game::checks::{Check, Obstacle};
 use crate::game::rules::{Evidence, Rules};
 use crate::game::search::{Location, Matching, Profile, Repeats, Rule, Stack, has_any};
@@ -26,6 +27,7 @@ pub(super) const QUAKE3: Rules = Rules {
     detect: |root| detect(root, &["quake3.", "q3ded"], Evidence::Trace),
     survey: |survey| FOLDERS.survey(survey),
     obstacle: |_, pack| Obstacle::zip64(pack),
+    references: Some(&references::quake3::QUAKE3),
     ..Rules::PLAIN
 };
 
@@ -46,6 +48,7 @@ pub(super) const IOQUAKE3: Rules = Rules {
     },
     settle: pass_over_packed_settings,
     check_pack: report_packed_settings,
+    references: Some(&references::quake3::IOQUAKE3),
     ..QUAKE3
 };
 

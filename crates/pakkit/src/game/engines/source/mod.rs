@@ -11,6 +11,7 @@ use encoding_rs::Encoding;
 use globset::GlobBuilder;
 
 use crate::base::{AtPath, Error, ErrorKind, Remedy, Result, platform, text};
+use crate::game::engines::references;
 use crate::game::rules::{Evidence, Rules};
 use crate::game::search::settings::{APP, HD, LANGUAGE, LOW_VIOLENCE, NO_HD, app_in};
 use crate::game::search::{
@@ -42,6 +43,7 @@ pub(super) const SOURCE: Rules = Rules {
         check.packed_libraries();
         vpk::check(check);
     },
+    references: Some(&references::source::SOURCE),
     ..Rules::PLAIN
 };
 

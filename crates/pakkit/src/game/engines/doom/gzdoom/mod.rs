@@ -15,6 +15,7 @@ use super::{check, sprites};
 use crate::base::platform::folder_of;
 use crate::base::{Error, ErrorKind, Remedy, Result, text};
 use crate::game::checks::{Check, head};
+use crate::game::engines::references;
 use crate::game::rules::{Evidence, Namespace, Rules};
 use crate::game::search::{CopyId, Location, Profile, Rule, Stack, Survey, ZipReader};
 
@@ -57,6 +58,7 @@ pub(in crate::game::engines) const GZDOOM: Rules = Rules {
     namespace: Namespace { merge: flatten::merge, check_names, ..DSDA_DOOM.namespace },
     // It builds the nodes that a map lacks.
     check_pack: |_| (),
+    references: Some(&references::doom::GZDOOM),
     ..DSDA_DOOM
 };
 
