@@ -1,8 +1,9 @@
 #![no_main]
 
 use pakkit::assets::{Assets, Style};
+use pakkit::game::{BundleOptions, Game, Stock};
 use pakkit::{Opener, Source};
-use pakkit_fuzz::{holding, named};
+use pakkit_fuzz::{holding, job, named};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((name, bytes)) = named(input) else { return };
@@ -12,6 +13,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         _ => Ok(holding(&[(name, bytes), (b"gfx/palette.lmp", &[7; 768])])),
     };
     let Ok(archive) = archive else { return };
+    if let Ok(game) = Game::of_files(&archive, None)
+        && let Ok(needs) = game.needs(&["*"], &Stock::default(), &job())
+    {
+        let _ = needs.bundle(BundleOptions::new().allow_missing(true));
+    }
     let assets = Assets::new(&archive);
     let is_small = |index: &usize| archive.entries()[*index].size() < 1 << 20;
     for index in (0..archive.entries().len().min(16)).filter(is_small) {

@@ -27,6 +27,18 @@ pub(crate) fn game_folder_of(file: &Path) -> Option<PathBuf> {
     above.unwrap_or(nearest).parent().map(Path::to_path_buf)
 }
 
+/// Any folder may have one called `maps` in it, a user's home too. This looks for a second sign.
+pub(crate) fn has_signs_of_a_game(folder: &Path) -> bool {
+    const USUAL: &str = "maps models progs players sprites textures sound music gfx env pics scripts \
+        levelshots overviews materials";
+    let names = folder.read_dir().into_iter().flatten().flatten().map(|item| item.file_name());
+    let is_sign = |name: &std::ffi::OsString| {
+        USUAL.split(' ').any(|usual| name == usual)
+            || has_extension(name.as_encoded_bytes(), &["pak", "pk3", "wad", "vpk"])
+    };
+    names.filter(is_sign).nth(1).is_some()
+}
+
 impl Assets {
     /// Opens a file or an entry as one asset, even if it is an archive too, as a Source map is.
     pub fn open_single(opener: &Opener, address: impl AsRef<Path>) -> Result<Self> {
@@ -38,7 +50,8 @@ impl Assets {
         const MOST_PACKS: usize = 64;
         let path = file.as_os_str().as_encoded_bytes();
         let is_scene = has_extension(path, &["bsp", "mdl", "md2", "md3"]);
-        let Some(folder) = is_scene.then(|| game_folder_of(file)).flatten() else { return self };
+        let folder = is_scene.then(|| game_folder_of(file)).flatten();
+        let Some(folder) = folder.filter(|it| has_signs_of_a_game(it)) else { return self };
         let items = folder.read_dir().into_iter().flatten().flatten().map(|item| item.path());
         let mut packs: Vec<PathBuf> = items.filter(|item| Format::for_path(item).is_ok()).collect();
         packs.sort();
@@ -80,22 +93,22 @@ pub(crate) fn lump_of_map(wad: &Archive, label: usize, name: &[u8]) -> Result<Ve
     read(wad, label + step)
 }
 
-/// The definitions in the scripts of these archives. Those of the first archive count most.
+/// The definitions in the scripts of these archives, which are in search order.
 pub(super) fn shaders_in<'a>(archives: impl Iterator<Item = &'a Archive>) -> Shaders {
     let (mut all, mut seen) = (Shaders::default(), foldhash::HashSet::default());
-    let mut scripts = Vec::new();
     for archive in archives {
-        for (index, entry) in archive.entries().iter().enumerate().rev() {
+        let is_script = |(_, entry): &(usize, &Entry)| {
             let (folder, name) = split_folder(entry.name.as_bytes());
-            let is_script = has_extension(name, &["shader"])
-                && starts_with(file_name(&folder[..folder.len().saturating_sub(1)]), "scripts");
-            if is_script && seen.insert(name.to_ascii_lowercase()) {
-                scripts.extend(read(archive, index));
-            }
+            has_extension(name, &["shader"])
+                && starts_with(file_name(&folder[..folder.len().saturating_sub(1)]), "scripts")
+                && seen.insert(name.to_ascii_lowercase())
+        };
+        let mut scripts: Vec<_> = archive.entries().iter().enumerate().filter(is_script).collect();
+        // A merged game has lost the order of its packs, which their names give back.
+        scripts.sort_by_key(|(_, entry)| std::cmp::Reverse(archive.home(entry).0.label()));
+        for text in scripts.into_iter().filter_map(|(index, _)| read(archive, index).ok()) {
+            all.add(&shaders::parse(&text).unwrap_or_default());
         }
-    }
-    for script in scripts.iter().rev() {
-        all.add(&shaders::parse(script).unwrap_or_default());
     }
     all
 }

@@ -44,6 +44,23 @@ fn a_map_is_found_by_path_by_name_or_as_a_file_in_its_game() {
 }
 
 #[test]
+fn a_folder_that_merely_has_one_called_maps_is_not_searched() {
+    let scratch = Scratch::new();
+    scratch.write("home/maps/a.bsp", made::quake(29, &[], "model=private/a.mdl"));
+    scratch.write("home/maps/a.lit", b"QLIT\x01\0\0\0rgbrgb").write("home/private/a.mdl", "");
+    scratch.run("bundle home/maps/a.bsp -o a.zip").ok().says("private/a.mdl is missing");
+    assert_eq!(scratch.names("a.zip"), ["maps/a.bsp", "maps/a.lit"]);
+}
+
+#[test]
+fn a_folder_of_packs_has_its_engine_told_by_the_maps_in_them() {
+    let scratch = game();
+    scratch.write("packs/pak0.pak", by_hand::pak(&[(b"sound/old.wav", "")]));
+    scratch.run("create packs/pak1.pak g/m").ok();
+    scratch.run("needs packs a").ok().says("--engine quake").prints("8 files: 0 stock, 0 missing");
+}
+
+#[test]
 fn unused_leaves_out_what_is_referred_to_and_what_is_stock() {
     let report = game().run(&format!("needs {GAME} a --unused --json")).ok().json();
     assert_eq!(

@@ -146,7 +146,8 @@ impl Clip {
     /// Runs of poses whose names differ only in a closing number, such as `run1` to `run6`.
     pub fn by_pose_names(names: &[&[u8]]) -> Vec<Self> {
         fn stem(name: &[u8]) -> &[u8] {
-            &name[..name.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |at| at + 1)]
+            let is_numbering = |byte: &u8| byte.is_ascii_digit() || b"._- ".contains(byte);
+            &name[..name.iter().rposition(|byte| !is_numbering(byte)).map_or(0, |at| at + 1)]
         }
         if names.len() < 2 {
             return Vec::new();

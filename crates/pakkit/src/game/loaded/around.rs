@@ -1,13 +1,15 @@
 //! Making do with less than a game: one of its folders, a pack, or a map's own file.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use super::Game;
 use crate::archive::{Archive, Entry, Origin};
-use crate::assets::surroundings::game_folder_of;
+use crate::assets::surroundings::{game_folder_of, has_signs_of_a_game};
 use crate::assets::{Assets, Category};
 use crate::base::platform::folder_of;
 use crate::base::{AtPath, Error, ErrorKind, Job, Remedy, Result};
+use crate::decoders::formats::maps::paths::{between, has_extension, without_extension};
 use crate::game::engine::Engine;
 use crate::game::launch::Launch;
 use crate::game::search::{CopyId, Layer, Location, Mount, Stack};
@@ -103,7 +105,7 @@ impl Game {
         Ok(Self { own_file: Some(CopyId { layer: 0, index: 0 }), ..game })
     }
 
-    /// The game that a folder is the base or a mod of. `None` if the engine has no such folders.
+    /// The game that a folder is the base or a mod of. `None` if it is no game's folder.
     fn in_folder(
         folder: &Path,
         launch: &Launch,
@@ -123,7 +125,8 @@ impl Game {
         let (root, launch) = match is_in_game {
             true if is_loaded => (parent, launch.clone()),
             true => (parent, launch.clone().with_mod(name)),
-            false => (folder, base.map(|_| launch.clone().base("."))?),
+            false if base.is_some() && has_signs_of_a_game(folder) => (folder, launch.clone().base(".")),
+            false => return None,
         };
         Some(Self::open_with(root, &launch, opener, job))
     }
@@ -157,16 +160,24 @@ impl Launch {
     }
 }
 
-/// A file, and after it the others in its folder. Links are left out, since they may lead anywhere.
+/// A file, and after it the others in its folder. A map and what has its name count as in `maps`.
+/// Links are left out, since they may lead anywhere.
 fn siblings(file: &Path, opener: &Opener) -> Result<Archive> {
     let (folder, own) = (folder_of(file), file.file_name().unwrap_or_default());
-    let mut entries = vec![Entry::detached(own.as_encoded_bytes(), opener.open_bytes(file)?)];
+    let is_map = has_extension(own.as_encoded_bytes(), &["bsp"]);
+    let name_in_game = |name: &OsStr| {
+        let name = name.as_encoded_bytes();
+        let rest = name.strip_prefix(without_extension(own.as_encoded_bytes()));
+        let goes_with_map = matches!(rest, Some([b'.' | b'_' | b'@', ..])) && !has_extension(name, &["wad"]);
+        between(if is_map && goes_with_map { "maps/" } else { "" }, name, "")
+    };
+    let mut entries = vec![Entry::detached(name_in_game(own), opener.open_bytes(file)?)];
     for item in folder.read_dir().at_path(folder)?.flatten().filter(|item| item.file_name() != own)
     {
         let is_allowed = opener.allowed_roots.check(&item.path()).is_ok();
         if let Some(metadata) = item.metadata().ok().filter(|it| it.is_file() && is_allowed) {
             entries.push(Entry::on_disk(
-                item.file_name().as_encoded_bytes(),
+                name_in_game(&item.file_name()),
                 item.path(),
                 &metadata,
             ));
@@ -198,8 +209,18 @@ fn launch_for(files: &Archive, one: Option<usize>, folder: &Path) -> Result<Laun
     });
     let format = files.format().filter(|_| one.is_none());
     let by_format =
-        || engines().find(|(engine, _)| format.is_some_and(|it| engine.0.profile.reads(it.id())));
-    let Some((engine, _)) = by_content.or_else(by_format) else {
+        || {
+        // Where a game is one file, that file's format tells its engine.
+        let reads = |engine: &Engine| format.is_some_and(|it| engine.0.profile.reads(it.id()));
+        let has_maps = of_kind(Category::Map).next().is_some();
+        engines().find(|(engine, _)| engine.game_file().is_some() && has_maps && reads(engine))
+    };
+    let by_packs = || {
+        let packs = of_kind(Category::Archive).filter(|_| one.is_none() && format.is_none());
+        let mut packs = packs.take(TRIED).filter_map(|index| files.open_nested(index).ok());
+        packs.find_map(|pack| launch_for(&pack, None, folder).ok()).map(|it| it.engine())
+    };
+    let Some(engine) = by_content.or_else(by_format).map(|(engine, _)| engine).or_else(by_packs) else {
         let cause = "this is no game, and no map or model here shows which engine it is for";
         return Err(Error::refused(cause)
             .suggest(Remedy::Use("engine"), "{}")

@@ -107,7 +107,7 @@ impl Needs<'_> {
         let changes = bundled.iter().filter_map(
             |Reference { path, standing, miscased, .. }| match miscased {
                 _ if *standing == Some(Standing::Override) => Some(format!(
-                    "{path} overrides the stock file of that name, for other maps too"
+                    "{path} overrides the stock file of that name"
                 )),
                 Some(asked) => {
                     Some(format!("{path} is packed as {asked}, the name that is asked for"))

@@ -141,7 +141,7 @@ impl Game {
         let mut rows = graph.rows(&files, &chosen);
         let standings = parallel::map(job.thread_count(), &rows, |(), Row { reference, .. }| {
             match reference.target {
-                Target::File(copy) => Some(files.standing(copy)),
+                Target::File(copy) if reference.standing.is_none() => Some(files.standing(copy)),
                 _ => reference.standing,
             }
         });

@@ -40,7 +40,7 @@ pub(crate) struct Reference {
     pub through: Vec<Name>,
     /// The spelling that is asked for, if Linux would not find the file under that.
     pub miscased: Option<Name>,
-    /// It is settled already, as it is for all but a whole file.
+    /// Without it, the file's bytes are compared with the stock's.
     pub standing: Option<Standing>,
     /// What lint calls its absence.
     pub rule: Rule,

@@ -73,10 +73,10 @@ export async function sceneView(file, isModel) {
   const wear = (/** @type {string} */ value) => ((skin = Number(value)), redraw());
   return [
     canvas,
+    h("span", { class: "faint" }, hint),
     h(
       "div",
       { class: "buttons" },
-      h("span", { class: "faint grow" }, hint),
       model.skins.length > 1 && select("Skin", numbered(model.skins), "0", wear),
       button("Reset view", reset),
       button("Full screen", () => canvas.requestFullscreen().then(() => canvas.focus())),

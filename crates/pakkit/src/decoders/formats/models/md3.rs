@@ -10,7 +10,7 @@
 //!
 //! A `.skin` beside the model has `surface,shader` lines, which overrule the stored shaders.
 
-use super::quake;
+use super::{player, quake};
 use crate::base::name::until_nul;
 use crate::base::{Error, Fields, Match, Name, Result};
 use crate::decoders::formats::maps::paths::{starts_with, without_extension};
@@ -146,6 +146,14 @@ fn skins_beside(context: &Context) -> Vec<(Name, Vec<u8>)> {
     files.iter().take(MOST_SKINS).filter_map(read).collect()
 }
 
+/// The animations of a player's torso or legs.
+fn clips_beside(context: &Context, frame_count: usize) -> Option<Vec<Clip>> {
+    let half = without_level(context.hints.stem_and_extension().0).to_ascii_lowercase();
+    let is_half = half == b"upper" || half == b"lower";
+    let text = is_half.then(|| context.companions.file(Companion::Path(b"animation.cfg")))?.ok()?;
+    Some(player::clips(&text, half == b"lower", frame_count))
+}
+
 fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
     let (stored, header) = (Stored::all(bytes)?, Fields::of_file(bytes));
     let (frame_count, skin_count) = (header.field(76).size32()?, header.field(88).size32()?);
@@ -157,6 +165,7 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
         Table::new(bytes, "the list of frames", (header.field(92).size32()?, frame_count), 56)?;
     let names = frames.read(|frame| frame.field(40).raw_name(16))?;
     let (skins, mut quota) = (skins_beside(context), Quota::default());
+    let clips = clips_beside(context, frame_count).unwrap_or_default();
     let (mut painter, mut surfaces) = (Painter::new(context), Vec::new());
     for surface in &stored {
         let name = without_level(surface.header.field(4).raw_name(64)?);
@@ -175,7 +184,7 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
         Summary::new(shaders(bytes)?, Counts::Model { triangles, frame_count, skin_count });
     let geometry = Geometry {
         skins: skins.into_iter().map(|(name, _)| name).collect(),
-        clips: Clip::by_pose_names(&names),
+        clips: if clips.is_empty() { Clip::by_pose_names(&names) } else { clips },
         ..Geometry::of("model", surfaces)
     };
     Ok(painter.finish(summary, geometry))

@@ -2,5 +2,6 @@
 
 pub(crate) mod md2;
 pub(crate) mod md3;
+mod player;
 pub(crate) mod quake;
 pub(crate) mod studio;

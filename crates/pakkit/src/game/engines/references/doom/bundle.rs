@@ -34,7 +34,8 @@ pub(super) fn assemble(files: &Files, references: &[&Reference]) -> Result<Archi
                 maps.extend(own);
             }
             Target::File(copy) => lumps.push((copy, as_lump(files.lend(copy)))),
-            _ => _ = used.insert(&reference.path),
+            Target::Within(lump) if is_table(files.stack.entry(lump)) => _ = used.insert(&reference.path),
+            _ => {}
         }
     }
     let is_flat = |lump: &Entry| lump.group.as_deref().is_some_and(|it| it.as_bytes() == b"flats");
@@ -88,6 +89,10 @@ pub(super) fn assemble(files: &Files, references: &[&Reference]) -> Result<Archi
         }
     }
     Ok(files.gather([maps, kept, ranges].concat(), Format::by_id("doom-wad").ok()))
+}
+
+fn is_table(lump: &Entry) -> bool {
+    WALL_LUMPS.iter().any(|name| as_lump(lump.clone()).name.as_bytes() == name.as_bytes())
 }
 
 /// A file of a PK3 or a folder is a lump of its first folder's group, under its bare name.

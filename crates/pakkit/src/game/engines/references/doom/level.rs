@@ -1,12 +1,12 @@
 //! A Doom map's sky and music, which go by its label unless a MAPINFO of some dialect names others.
 
+use super::definitions::SYNTAX;
 use super::tables::upper;
 use crate::base::{Name, Result};
 use crate::decoders::formats::maps::paths::{between, file_name, without_extension};
-use crate::decoders::formats::maps::tokens::{Syntax, Token, Tokens, number};
+use crate::decoders::formats::maps::tokens::{Token, Tokens, number};
 use crate::game::references::{Class, Scan};
 
-const SYNTAX: Syntax = Syntax { punctuation: b"{}=,", has_c_comments: true, has_escapes: true };
 const DOOM2_MUSIC: &str = "RUNNIN STALKS COUNTD BETWEE DOOM THE_DA SHAWN DDTBLU IN_CIT DEAD STLKS2 \
     THEDA2 DOOM2 DDTBL2 RUNNI2 DEAD2 STLKS3 ROMERO SHAWN2 MESSAG COUNT2 DDTBL3 AMPIE THEDA3 ADRIAN \
     MESSG2 ROMER2 TENSE SHAWN3 OPENIN EVIL ULTIMA";

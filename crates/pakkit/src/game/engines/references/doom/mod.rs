@@ -2,6 +2,7 @@
 //! an animation's other frames, a switch's other state, the sky and the music.
 
 mod bundle;
+mod definitions;
 mod level;
 mod tables;
 
@@ -17,6 +18,7 @@ use crate::game::references::{
     Class, Conventions, Files, Reference, Scan, Standing, Subject, Target,
 };
 use crate::game::search::{CopyId, Stack};
+use definitions::Frame;
 use tables::{Tables, WALL_LUMPS};
 
 pub(crate) const DOOM: Conventions = Conventions {
@@ -63,15 +65,10 @@ fn read(scan: &mut Scan, is_zdoom: bool) -> Result<()> {
     for lump in ["ANIMATED", "SWITCHES"] {
         scan.if_there(&[lump]);
     }
-    for lump in ["ANIMDEFS", "TEXTURES"] {
-        if scan.if_there(&[lump]).is_some() {
-            scan.note(format!(
-                "what {lump} defines is not followed, so the list may not be complete"
-            ));
-        }
-    }
+    let tables = Tables::of(scan.files)?;
+    tables.definitions.animations.iter().for_each(|lump| scan.refer_to(Class::Optional, *lump));
     let mut surfaces =
-        Surfaces { tables: Tables::of(scan.files)?, is_zdoom, seen: HashSet::default() };
+        Surfaces { tables, is_zdoom, seen: HashSet::default() };
     let walls = map.walls.into_iter().chain(sky).map(|name| (Kind::Wall, name));
     let named = walls.chain(map.flats.into_iter().map(|name| (Kind::Flat, name)));
     // Each with the name in the map that brings it in, unless it is named itself.
@@ -93,6 +90,12 @@ fn read(scan: &mut Scan, is_zdoom: bool) -> Result<()> {
     Ok(())
 }
 
+fn note_if_path(scan: &mut Scan, name: &Name) {
+    if name.as_bytes().contains(&b'/') {
+        scan.note(format!("{name} is named by its path, which a bundle's lumps do not keep"));
+    }
+}
+
 struct Surfaces<'a> {
     tables: &'a Tables,
     is_zdoom: bool,
@@ -102,7 +105,7 @@ struct Surfaces<'a> {
 impl Surfaces<'_> {
     /// The next frame of each animation that `name` is in, and a switch's other state.
     fn implied_by(&self, kind: Kind, name: &Name) -> Vec<Name> {
-        let Tables { walls, flats, flat_positions, animations, switches, .. } = self.tables;
+        let Tables { walls, flats, flat_positions, animations, switches, definitions, .. } = self.tables;
         let positions = if kind == Kind::Wall { &walls.positions } else { flat_positions };
         let name_at = |at: usize| if kind == Kind::Wall { &walls.all[at].name } else { &flats[at] };
         let next_frame = |[first, last]: &[Name; 2]| {
@@ -127,30 +130,56 @@ impl Surfaces<'_> {
             _ => None,
         };
         let other_state = other_state.filter(|other| positions.contains_key(other));
-        animations[kind as usize].iter().filter_map(next_frame).chain(other_state).collect()
+        let (own, count) = (positions.get(name).copied(), [flats.len(), walls.all.len()][kind as usize]);
+        let defined = definitions.frames.get(name).into_iter().flatten().flat_map(|frame| {
+            let run = match (frame, own) {
+                (Frame::Named(name), _) => return vec![name.clone()],
+                (Frame::Later(step), Some(own)) => own + step..own + step + 1,
+                (Frame::UpTo(last), Some(own)) if let Some(&last) = positions.get(last) => own.min(last)..own.max(last) + 1,
+                _ => 0..0,
+            };
+            run.filter(|at| *at < count).map(|at| name_at(at).clone()).collect()
+        });
+        animations[kind as usize].iter().filter_map(next_frame).chain(other_state).chain(defined).collect()
     }
 
     fn refer(&self, scan: &mut Scan, kind: Kind, name: &Name) {
-        let [flat, single] =
-            ["flats/", "textures/"].map(|folder| between(folder, name.as_bytes(), ""));
+        if self.is_zdoom && self.defined(scan, name).is_some() {
+            return;
+        }
+        let [flat, single] = ["flats/", "textures/"].map(|folder| between(folder, name.as_bytes(), ""));
         let paths = match (self.is_zdoom, kind) {
-            (true, _) => vec![&single[..], &flat, name.as_bytes()],
+            (true, Kind::Flat) => vec![&flat[..], &single, name.as_bytes()],
+            (true, Kind::Wall) => vec![&single[..], &flat, name.as_bytes()],
             (false, Kind::Flat) => vec![&flat[..]],
             (false, Kind::Wall) => vec![],
         };
         // A picture between TX_ markers wins over a wall of its name, and a flat does on a floor.
         let rivals = &paths[..paths.len().min(if kind == Kind::Flat { 2 } else { 1 })];
-        let may_be_wall =
-            (kind == Kind::Wall || self.is_zdoom) && scan.files.first_of(rivals).is_none();
+        let may_be_wall = (kind == Kind::Wall || self.is_zdoom) && scan.files.first_of(rivals).is_none();
         if !(may_be_wall && self.wall(scan, name).is_some()) {
-            let is_defined_elsewhere = self.is_zdoom && scan.files.winner(b"TEXTURES").is_some();
-            let class = if is_defined_elsewhere && scan.files.first_of(&paths).is_none() {
-                Class::Guess
-            } else {
-                Class::Needed
-            };
-            scan.refer(class, if kind == Kind::Flat { &flat } else { name.as_bytes() }, &paths);
+            scan.refer(Class::Needed, if kind == Kind::Flat { &flat } else { name.as_bytes() }, &paths);
+            note_if_path(scan, name);
         }
+    }
+
+    /// `None` if no TEXTURES lump defines it.
+    fn defined(&self, scan: &mut Scan, name: &Name) -> Option<()> {
+        let (lump, patches) = self.tables.definitions.textures.get(name)?;
+        let part = Reference::new(name.clone(), Class::Needed, Target::Within(*lump));
+        scan.add(Reference { standing: Some(scan.files.standing(*lump)), ..part });
+        scan.through(name.clone(), Class::Needed, |scan| {
+            scan.refer_to(Class::Needed, *lump);
+            for patch in patches {
+                let folders = ["patches/", "", "textures/", "flats/", "sprites/"];
+                let paths = folders.map(|folder| between(folder, patch.as_bytes(), ""));
+                if scan.files.first_of(&paths).is_some() || self.wall(scan, patch).is_none() {
+                    scan.refer(Class::Needed, &paths[0], &paths);
+                    note_if_path(scan, patch);
+                }
+            }
+        });
+        Some(())
     }
 
     /// `None` if neither table has it.
@@ -169,9 +198,11 @@ impl Surfaces<'_> {
             ..Reference::new(name.clone(), Class::Needed, table)
         });
         scan.through(name.clone(), Class::Needed, |scan| {
-            if standing != Standing::Stock {
-                scan.need(lump.as_bytes());
-                scan.need(b"PNAMES");
+            // A bundle repeats the stock's entries in these, so they override nothing.
+            for name in [lump, "PNAMES"].into_iter().filter(|_| standing != Standing::Stock) {
+                let target = scan.files.winner(name.as_bytes()).map_or(Target::Absent, Target::File);
+                let table = Reference::new(name.into(), Class::Needed, target);
+                scan.add(Reference { standing: Some(Standing::Own), ..table });
             }
             for (patch, _) in &wall.patches {
                 // A flat may have a patch's name, so the patches are searched first.

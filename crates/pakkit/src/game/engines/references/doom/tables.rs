@@ -10,6 +10,7 @@
 
 use foldhash::HashMap;
 
+use super::definitions::Definitions;
 use crate::base::{Fields, Name, PutFields, Result};
 use crate::decoders::scene::mesh::Quota;
 use crate::decoders::scene::tables::{Record, Table};
@@ -124,6 +125,7 @@ impl Walls {
 pub(super) struct Tables {
     pub walls: Walls,
     pub stock_walls: Walls,
+    pub definitions: Definitions,
     /// In the order that animations run through.
     pub flats: Vec<Name>,
     pub flat_positions: HashMap<Name, usize>,
@@ -176,7 +178,8 @@ impl Tables {
             }
         }
         let (walls, stock_walls) = (Walls::read(lump)?, Walls::read(stock_lump)?);
-        Ok(Self { walls, stock_walls, flats, flat_positions, animations, switches })
+        let definitions = Definitions::read(files)?;
+        Ok(Self { walls, stock_walls, definitions, flats, flat_positions, animations, switches })
     }
 }
 
