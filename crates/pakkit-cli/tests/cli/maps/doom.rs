@@ -129,15 +129,22 @@ fn the_walls_flats_and_patches_include_those_that_omgifol_finds() {
 fn gzdoom_follows_textures_and_animdefs_from_a_map_in_a_pk3() {
     let scratch = game();
     let map = "sidedef { texturetop = \"made\"; } sector { texturefloor = \"PLAIN\"; }";
-    scratch.write("mod/maps/MINE.wad", wad("PWAD", &vec![("MAP01", vec![]), ("TEXTMAP", map.into()), ("ENDMAP", vec![])]));
-    scratch.write("mod/TEXTURES.txt", "// mine\r\nTexture optional \"MADE\", 8, 8 { Patch \"PART\", 0, 0 { FlipX } }");
+    scratch.write(
+        "mod/maps/MINE.wad",
+        wad("PWAD", &vec![("MAP01", vec![]), ("TEXTMAP", map.into()), ("ENDMAP", vec![])]),
+    );
+    scratch.write(
+        "mod/TEXTURES.txt",
+        "// mine\r\nTexture optional \"MADE\", 8, 8 { Patch \"PART\", 0, 0 { FlipX } }",
+    );
     scratch.write("mod/ANIMDEFS.txt", "texture MADE\r\npic 1 tics 8\r\npic NEXT tics 8");
     for name in ["patches/part.png", "textures/next.png", "textures/idle.png"] {
         scratch.write(format!("mod/{name}"), name);
     }
     scratch.run("create mod.pk3 mod").ok();
     scratch.run("bundle doom2.wad MINE --engine gzdoom --mod mod.pk3 -o out.wad").ok();
-    let expected = "MINE TEXTMAP ENDMAP ANIMDEFS TEXTURES PP_START PART PP_END TX_START NEXT TX_END";
+    let expected =
+        "MINE TEXTMAP ENDMAP ANIMDEFS TEXTURES PP_START PART PP_END TX_START NEXT TX_END";
     assert_eq!(scratch.names("out.wad").join(" "), expected);
     scratch.run("needs doom2.wad MINE --engine gzdoom --mod out.wad").ok().prints("MINE > MADE");
 }

@@ -125,7 +125,9 @@ impl Game {
         let (root, launch) = match is_in_game {
             true if is_loaded => (parent, launch.clone()),
             true => (parent, launch.clone().with_mod(name)),
-            false if base.is_some() && has_signs_of_a_game(folder) => (folder, launch.clone().base(".")),
+            false if base.is_some() && has_signs_of_a_game(folder) => {
+                (folder, launch.clone().base("."))
+            }
             false => return None,
         };
         Some(Self::open_with(root, &launch, opener, job))
@@ -168,7 +170,8 @@ fn siblings(file: &Path, opener: &Opener) -> Result<Archive> {
     let name_in_game = |name: &OsStr| {
         let name = name.as_encoded_bytes();
         let rest = name.strip_prefix(without_extension(own.as_encoded_bytes()));
-        let goes_with_map = matches!(rest, Some([b'.' | b'_' | b'@', ..])) && !has_extension(name, &["wad"]);
+        let goes_with_map =
+            matches!(rest, Some([b'.' | b'_' | b'@', ..])) && !has_extension(name, &["wad"]);
         between(if is_map && goes_with_map { "maps/" } else { "" }, name, "")
     };
     let mut entries = vec![Entry::detached(name_in_game(own), opener.open_bytes(file)?)];
@@ -176,11 +179,7 @@ fn siblings(file: &Path, opener: &Opener) -> Result<Archive> {
     {
         let is_allowed = opener.allowed_roots.check(&item.path()).is_ok();
         if let Some(metadata) = item.metadata().ok().filter(|it| it.is_file() && is_allowed) {
-            entries.push(Entry::on_disk(
-                name_in_game(&item.file_name()),
-                item.path(),
-                &metadata,
-            ));
+            entries.push(Entry::on_disk(name_in_game(&item.file_name()), item.path(), &metadata));
         }
     }
     entries[1..].sort_by(|a, b| a.name.cmp(&b.name));
@@ -208,8 +207,7 @@ fn launch_for(files: &Archive, one: Option<usize>, folder: &Path) -> Result<Laun
         engines().find(|(_, it)| (it.recognises)(name.as_bytes(), &bytes))
     });
     let format = files.format().filter(|_| one.is_none());
-    let by_format =
-        || {
+    let by_format = || {
         // Where a game is one file, that file's format tells its engine.
         let reads = |engine: &Engine| format.is_some_and(|it| engine.0.profile.reads(it.id()));
         let has_maps = of_kind(Category::Map).next().is_some();
@@ -220,7 +218,8 @@ fn launch_for(files: &Archive, one: Option<usize>, folder: &Path) -> Result<Laun
         let mut packs = packs.take(TRIED).filter_map(|index| files.open_nested(index).ok());
         packs.find_map(|pack| launch_for(&pack, None, folder).ok()).map(|it| it.engine())
     };
-    let Some(engine) = by_content.or_else(by_format).map(|(engine, _)| engine).or_else(by_packs) else {
+    let Some(engine) = by_content.or_else(by_format).map(|(engine, _)| engine).or_else(by_packs)
+    else {
         let cause = "this is no game, and no map or model here shows which engine it is for";
         return Err(Error::refused(cause)
             .suggest(Remedy::Use("engine"), "{}")

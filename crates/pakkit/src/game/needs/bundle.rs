@@ -106,9 +106,9 @@ impl Needs<'_> {
             missing.map(|need| format!("{} is missing ({})", need.path, need.class.as_str()));
         let changes = bundled.iter().filter_map(
             |Reference { path, standing, miscased, .. }| match miscased {
-                _ if *standing == Some(Standing::Override) => Some(format!(
-                    "{path} overrides the stock file of that name"
-                )),
+                _ if *standing == Some(Standing::Override) => {
+                    Some(format!("{path} overrides the stock file of that name"))
+                }
                 Some(asked) => {
                     Some(format!("{path} is packed as {asked}, the name that is asked for"))
                 }

@@ -8,11 +8,13 @@ use crate::decoders::scene::mesh::{Clip, Motion};
 
 const BOTH: &str = "death1 dead1 death2 dead2 death3 dead3";
 const TORSO: &str = "gesture attack attack2 drop raise stand stand2";
-const LEGS: &str = "walk_crouched walk run back swim jump land jump_back land_back idle idle_crouched turn";
+const LEGS: &str =
+    "walk_crouched walk run back swim jump land jump_back land_back idle idle_crouched turn";
 
 /// Empty if the text is no such list. An animation past the model's frames is left out.
 pub(super) fn clips(text: &[u8], are_legs: bool, frame_count: usize) -> Vec<Clip> {
-    let (mut words, mut lines) = (Tokens::new(text, Syntax { has_c_comments: true, ..Syntax::WORDS }), Vec::new());
+    let (mut words, mut lines) =
+        (Tokens::new(text, Syntax { has_c_comments: true, ..Syntax::WORDS }), Vec::new());
     while let Some(first) = words.next() {
         let line = [first].into_iter().chain(std::iter::from_fn(|| words.next_on_line()));
         let numbers: Vec<Option<i16>> = line.map(|word| number(word.text)).collect();
@@ -32,7 +34,11 @@ pub(super) fn clips(text: &[u8], are_legs: bool, frame_count: usize) -> Vec<Clip
     let clip = |(name, &[first, count, rate], skipped): (&str, &[usize; 3], usize)| {
         let poses = first.checked_sub(skipped)?..first - skipped + count;
         let fits = count > 0 && poses.end <= frame_count;
-        fits.then(|| Clip { name: name.into(), rate: rate.max(1) as f32, motion: Motion::Poses(poses) })
+        fits.then(|| Clip {
+            name: name.into(),
+            rate: rate.max(1) as f32,
+            motion: Motion::Poses(poses),
+        })
     };
     own.chain(both).filter_map(clip).collect()
 }
@@ -43,7 +49,9 @@ fn the_frames_of_the_legs_follow_those_of_both_halves() {
     let lines = (0..15).map(|line| format!("{}\t2 0 20 // a name\r\n", 2 * line));
     let text = format!("sex m\r\nheadoffset 0 0 0\r\n{}", String::from_iter(lines));
     let first = |are_legs| {
-        let Clip { name, motion: Motion::Poses(poses), .. } = &clips(text.as_bytes(), are_legs, 26)[1] else {
+        let Clip { name, motion: Motion::Poses(poses), .. } =
+            &clips(text.as_bytes(), are_legs, 26)[1]
+        else {
             panic!("these are poses");
         };
         format!("{name} {poses:?}")

@@ -34,7 +34,9 @@ pub(super) fn assemble(files: &Files, references: &[&Reference]) -> Result<Archi
                 maps.extend(own);
             }
             Target::File(copy) => lumps.push((copy, as_lump(files.lend(copy)))),
-            Target::Within(lump) if is_table(files.stack.entry(lump)) => _ = used.insert(&reference.path),
+            Target::Within(lump) if is_table(files.stack.entry(lump)) => {
+                _ = used.insert(&reference.path)
+            }
             _ => {}
         }
     }

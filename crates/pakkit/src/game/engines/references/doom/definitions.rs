@@ -14,7 +14,8 @@ use crate::decoders::formats::maps::tokens::{Syntax, Token, Tokens, number};
 use crate::game::references::Files;
 use crate::game::search::CopyId;
 
-pub(super) const SYNTAX: Syntax = Syntax { punctuation: b"{}=,", has_c_comments: true, has_escapes: true };
+pub(super) const SYNTAX: Syntax =
+    Syntax { punctuation: b"{}=,", has_c_comments: true, has_escapes: true };
 
 /// What an animation or a switch shows beside the picture that it is named for.
 pub(super) enum Frame {
@@ -55,13 +56,17 @@ impl Definitions {
         let mut words = Tokens::new(text, SYNTAX).filter(|word| !is_among(word, &["optional"]));
         let (mut depth, mut own) = (0usize, None);
         while let Some(word) = words.next() {
-            depth = (depth + usize::from(word.is_mark(b'{'))).saturating_sub(word.is_mark(b'}').into());
-            if depth == 0 && is_among(&word, &["texture", "walltexture", "flat", "graphic", "sprite"]) {
+            depth =
+                (depth + usize::from(word.is_mark(b'{'))).saturating_sub(word.is_mark(b'}').into());
+            if depth == 0
+                && is_among(&word, &["texture", "walltexture", "flat", "graphic", "sprite"])
+            {
                 own = words.next().map(|name| upper(name.text));
                 self.textures.extend(own.clone().map(|name| (name, (lump, Vec::new()))));
             } else if depth == 1
                 && is_among(&word, &["patch", "graphic", "sprite"])
-                && let Some((_, patches)) = own.as_ref().and_then(|name| self.textures.get_mut(name))
+                && let Some((_, patches)) =
+                    own.as_ref().and_then(|name| self.textures.get_mut(name))
             {
                 patches.extend(words.next().map(|name| upper(name.text)));
             }

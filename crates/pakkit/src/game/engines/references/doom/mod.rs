@@ -67,8 +67,7 @@ fn read(scan: &mut Scan, is_zdoom: bool) -> Result<()> {
     }
     let tables = Tables::of(scan.files)?;
     tables.definitions.animations.iter().for_each(|lump| scan.refer_to(Class::Optional, *lump));
-    let mut surfaces =
-        Surfaces { tables, is_zdoom, seen: HashSet::default() };
+    let mut surfaces = Surfaces { tables, is_zdoom, seen: HashSet::default() };
     let walls = map.walls.into_iter().chain(sky).map(|name| (Kind::Wall, name));
     let named = walls.chain(map.flats.into_iter().map(|name| (Kind::Flat, name)));
     // Each with the name in the map that brings it in, unless it is named itself.
@@ -105,7 +104,8 @@ struct Surfaces<'a> {
 impl Surfaces<'_> {
     /// The next frame of each animation that `name` is in, and a switch's other state.
     fn implied_by(&self, kind: Kind, name: &Name) -> Vec<Name> {
-        let Tables { walls, flats, flat_positions, animations, switches, definitions, .. } = self.tables;
+        let Tables { walls, flats, flat_positions, animations, switches, definitions, .. } =
+            self.tables;
         let positions = if kind == Kind::Wall { &walls.positions } else { flat_positions };
         let name_at = |at: usize| if kind == Kind::Wall { &walls.all[at].name } else { &flats[at] };
         let next_frame = |[first, last]: &[Name; 2]| {
@@ -130,24 +130,33 @@ impl Surfaces<'_> {
             _ => None,
         };
         let other_state = other_state.filter(|other| positions.contains_key(other));
-        let (own, count) = (positions.get(name).copied(), [flats.len(), walls.all.len()][kind as usize]);
+        let (own, count) =
+            (positions.get(name).copied(), [flats.len(), walls.all.len()][kind as usize]);
         let defined = definitions.frames.get(name).into_iter().flatten().flat_map(|frame| {
             let run = match (frame, own) {
                 (Frame::Named(name), _) => return vec![name.clone()],
                 (Frame::Later(step), Some(own)) => own + step..own + step + 1,
-                (Frame::UpTo(last), Some(own)) if let Some(&last) = positions.get(last) => own.min(last)..own.max(last) + 1,
+                (Frame::UpTo(last), Some(own)) if let Some(&last) = positions.get(last) => {
+                    own.min(last)..own.max(last) + 1
+                }
                 _ => 0..0,
             };
             run.filter(|at| *at < count).map(|at| name_at(at).clone()).collect()
         });
-        animations[kind as usize].iter().filter_map(next_frame).chain(other_state).chain(defined).collect()
+        animations[kind as usize]
+            .iter()
+            .filter_map(next_frame)
+            .chain(other_state)
+            .chain(defined)
+            .collect()
     }
 
     fn refer(&self, scan: &mut Scan, kind: Kind, name: &Name) {
         if self.is_zdoom && self.defined(scan, name).is_some() {
             return;
         }
-        let [flat, single] = ["flats/", "textures/"].map(|folder| between(folder, name.as_bytes(), ""));
+        let [flat, single] =
+            ["flats/", "textures/"].map(|folder| between(folder, name.as_bytes(), ""));
         let paths = match (self.is_zdoom, kind) {
             (true, Kind::Flat) => vec![&flat[..], &single, name.as_bytes()],
             (true, Kind::Wall) => vec![&single[..], &flat, name.as_bytes()],
@@ -156,9 +165,14 @@ impl Surfaces<'_> {
         };
         // A picture between TX_ markers wins over a wall of its name, and a flat does on a floor.
         let rivals = &paths[..paths.len().min(if kind == Kind::Flat { 2 } else { 1 })];
-        let may_be_wall = (kind == Kind::Wall || self.is_zdoom) && scan.files.first_of(rivals).is_none();
+        let may_be_wall =
+            (kind == Kind::Wall || self.is_zdoom) && scan.files.first_of(rivals).is_none();
         if !(may_be_wall && self.wall(scan, name).is_some()) {
-            scan.refer(Class::Needed, if kind == Kind::Flat { &flat } else { name.as_bytes() }, &paths);
+            scan.refer(
+                Class::Needed,
+                if kind == Kind::Flat { &flat } else { name.as_bytes() },
+                &paths,
+            );
             note_if_path(scan, name);
         }
     }
@@ -200,7 +214,8 @@ impl Surfaces<'_> {
         scan.through(name.clone(), Class::Needed, |scan| {
             // A bundle repeats the stock's entries in these, so they override nothing.
             for name in [lump, "PNAMES"].into_iter().filter(|_| standing != Standing::Stock) {
-                let target = scan.files.winner(name.as_bytes()).map_or(Target::Absent, Target::File);
+                let target =
+                    scan.files.winner(name.as_bytes()).map_or(Target::Absent, Target::File);
                 let table = Reference::new(name.into(), Class::Needed, target);
                 scan.add(Reference { standing: Some(Standing::Own), ..table });
             }
