@@ -35,7 +35,7 @@ export function patches({ place }, route) {
       chosen: route.entry,
       subsets: [
         ["All", () => true],
-        ["Only where mods write the same value", (path) => sharedIn(path).length > 0],
+        ["With shared values", (path) => sharedIn(path).length > 0],
       ],
       name: (path) => path,
       text: (path) => path,
