@@ -5,6 +5,7 @@ mod chart;
 mod disks;
 mod fronts;
 mod game_packs;
+mod mods;
 mod packs;
 mod rebuilding;
 mod runtime;
@@ -37,6 +38,7 @@ const GROUPS: &[Group] = &[
     ("python", fronts::python),
     ("bevy", fronts::bevy),
     ("conflicts", tools::conflicts),
+    ("mods", mods::conflicts),
     ("export", tools::export),
     ("page", tools::page),
     ("scaling", scaling::run),

@@ -3,11 +3,12 @@
 use super::{Install, column};
 use crate::support::{Scratch, by_hand};
 
-const MAP: &str = "THINGS LINEDEFS SIDEDEFS VERTEXES SEGS SSECTORS NODES SECTORS REJECT BLOCKMAP";
+pub const MAP: &str =
+    "THINGS LINEDEFS SIDEDEFS VERTEXES SEGS SSECTORS NODES SECTORS REJECT BLOCKMAP";
 
 /// Writes a WAD whose lumps each hold the WAD's name, but for labels and markers.
-fn wad(game: &Install, name: &str, lumps: &str) {
-    let is_empty = |lump: &str| lump.contains('_') || lump.starts_with("MAP");
+pub fn wad(game: &Install, name: &str, lumps: &str) {
+    let is_empty = |lump: &str| lump.contains('_') || lump.starts_with("MAP0");
     let lumps =
         lumps.split(' ').map(|lump| (lump.as_bytes(), if is_empty(lump) { "" } else { name }));
     let mut bytes = by_hand::wad(&lumps.collect::<Vec<_>>(), 0);
@@ -15,7 +16,7 @@ fn wad(game: &Install, name: &str, lumps: &str) {
     game.write(name, bytes);
 }
 
-fn with_pwad(lumps: &str) -> Install {
+pub fn with_pwad(lumps: &str) -> Install {
     let game =
         Install { scratch: Scratch::new(), flags: "g/i.wad --engine doom --mod p.wad".into() };
     let sprites = "S_START TROOA1 TROOA2A8 POSSA0 S_END";
@@ -106,4 +107,13 @@ fn freedoom_flattens_with_every_map_and_sprite() {
     let is_kept = |row: &Vec<String>| row[1] == "0" || flat.contains(row);
     assert!(scratch.table(&second).iter().all(is_kept));
     scratch.run("conflicts flat.wad").ok().prints("No conflicts");
+}
+
+#[test]
+fn a_mod_that_needs_a_port_is_named_and_never_passed_over() {
+    let mut game = with_pwad("DECORATE");
+    game.run("conflicts", "").ok().says("p.wad: DECORATE").says("--engine gzdoom");
+    game.pack_of("a.pk3", &[("x", "1")]).pack_of("b.pk3", &[("x", "2")]);
+    let run = game.add_flags("--mod a.pk3 --mod b.pk3").run("conflicts", "").exits(2);
+    assert!(!run.says("a.pk3: only a port").says("b.pk3").text().contains("No conflicts"));
 }
