@@ -1,5 +1,6 @@
 //! What `show` says of an asset, as JSON and as text. Fields are only ever added.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Serialize, Serializer};
@@ -7,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::Asset;
 use crate::base::{Error, Name, printable};
 use crate::decoders::structured::Structured;
-use crate::decoders::{Clip, Content, Frame, Pictures, Sound};
+use crate::decoders::{Clip, Content, Frame, Pictures, Shape, Sound};
 
 #[derive(Serialize)]
 struct Description<'a> {
@@ -17,6 +18,9 @@ struct Description<'a> {
     size: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     media_type: Option<&'static str>,
+    /// The frames merely share a file, and are no animation.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    set: bool,
     #[serde(flatten)]
     layout: Option<Layout<'a>>,
     #[serde(flatten)]
@@ -34,6 +38,8 @@ struct Description<'a> {
 pub(crate) struct Layout<'a> {
     frames: Vec<FrameRecord>,
     cycles: &'a [Vec<usize>],
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    settings: &'a BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub animations: Vec<ClipRecord>,
 }
@@ -71,6 +77,7 @@ impl<'a> Layout<'a> {
         Self {
             frames: pictures.frames.iter().map(FrameRecord::of).collect(),
             cycles: &pictures.cycles,
+            settings: &pictures.settings,
             animations: Vec::new(),
         }
     }
@@ -111,6 +118,7 @@ impl Asset {
             kind: self.kind.as_str(),
             size: self.bytes.len(),
             media_type: self.media().map(|(media_type, _)| media_type),
+            set: self.format.shape == Shape::Set,
             layout,
             sound,
             structured,
