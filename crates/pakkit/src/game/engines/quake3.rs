@@ -2,7 +2,7 @@
 
 use super::pack_folder::{PackFolders, PackNames};
 use super::references;
-use crate::game::checks::Check;
+use crate::game::checks::{Check, Obstacle};
 use crate::game::rules::{Evidence, Rules};
 use crate::game::search::{Location, Matching, Profile, Repeats, Rule, Stack, has_any};
 
@@ -26,6 +26,7 @@ pub(super) const QUAKE3: Rules = Rules {
     },
     detect: |root| detect(root, &["quake3.", "q3ded"], Evidence::Trace),
     survey: |survey| FOLDERS.survey(survey),
+    obstacle: |_, pack| Obstacle::zip64(pack),
     references: Some(&references::quake3::QUAKE3),
     ..Rules::PLAIN
 };
