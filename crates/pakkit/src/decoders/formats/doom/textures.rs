@@ -68,7 +68,9 @@ impl<'a> Table<'a> {
         let first_len = if count > 1 { next } else { bytes.len() }.saturating_sub(start);
         let patches = |spare| offsets.at(start, "").after(16 + spare).and_then(Fields::size16).unwrap_or(0);
         let fits = |spare| 18 + spare + patches(spare) * (PLACEMENT_LEN + spare) == first_len;
-        let is_strife = !fits(4) && patches(0) > 0 && (fits(0) || patches(4) == 0);
+        // A lone texture of Strife, cut short, can look like one of Doom without patches.
+        let is_doom = fits(4) && (count > 1 || patches(4) > 0);
+        let is_strife = !is_doom && patches(0) > 0 && (fits(0) || patches(4) == 0);
         Ok(with(if is_strife { 0 } else { 4 }))
     }
 
