@@ -128,3 +128,22 @@ fn an_edit_spares_files_that_the_map_calls_free_and_speaks_of_other_data() {
     scratch.run("add x.d64 B.prg").ok().says("marked as free but hold data");
     scratch.run("cat x.d64 A.prg").ok().prints("one");
 }
+
+#[test]
+fn a_file_without_a_type_replaces_the_program_of_its_name() {
+    let scratch = Scratch::new();
+    scratch.write("in/game", "old").write("in/z", "last").run("create x.d64 in").ok();
+    scratch.write("game", "new").run("add x.d64 game").ok();
+    assert_eq!(scratch.names("x.d64"), ["GAME.prg", "Z.prg"]);
+    scratch.run("cat x.d64 GAME.prg").ok().prints("new");
+}
+
+#[test]
+fn a_file_of_geos_is_refused_by_name() {
+    let scratch = Scratch::new();
+    scratch.write("in/A.usr", "index").run("create x.d64 in").ok();
+    patch(&scratch, "x.d64", DIRECTORY + 21, &[1, 0, 1, 6]);
+    patch(&scratch, "x.d64", 0, &[0, 0xFF, 3, 21]);
+    scratch.run("cat x.d64 A.usr").exits(2).says("GEOS");
+    scratch.run("remove x.d64 A.usr").exits(2).says("GEOS");
+}

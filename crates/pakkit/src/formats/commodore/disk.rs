@@ -51,7 +51,13 @@ impl Disk {
             disk.put(drive.header() + BLOCK, &[40, 2, version, !version, 0, 0, 0xC0]);
             disk.put(drive.header() + 2 * BLOCK, &[0, 0xFF, version, !version, 0, 0, 0xC0]);
         }
-        disk.addresses().for_each(|address| disk.mark(address, true));
+        for track in 1..=tracks {
+            let (Some((count, bits)), sectors) = (disk.map_row(track), drive.sectors(track)) else {
+                continue;
+            };
+            disk.image[count] = sectors;
+            disk.put(bits, &((1_u64 << sectors) - 1).to_le_bytes()[..sectors.div_ceil(8).into()]);
+        }
         drive.reserved().into_iter().for_each(|address| disk.mark(address, false));
         disk
     }
@@ -107,8 +113,9 @@ impl Disk {
             self.map_row(track).filter(|_| self.is_free(address) != is_free)
         {
             self.image[bits + usize::from(sector / 8)] ^= 1 << (sector % 8);
-            self.image[count] =
-                self.image[count].saturating_add_signed(if is_free { 1 } else { -1 });
+            // Some tools leave the count wrong, and the drive then refuses the track.
+            let all = 0..self.drive.sectors(track);
+            self.image[count] = all.filter(|other| self.is_free([track, *other])).count() as u8;
         }
     }
 

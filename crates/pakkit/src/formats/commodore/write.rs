@@ -8,7 +8,7 @@ use super::slot::{self, CLOSED, DEL, NAME_WIDTH, PARTITION, REL, SLOT_LEN, Slot,
 use super::{BAD_SECTORS, BLOCKS, Commodore, ID, LABEL, NAME_TAIL, RECORD_LENGTH, TRACKS, TYPE};
 use crate::archive::writer::{Outline, Review, Rules, Sink, Writer};
 use crate::archive::{Archive, Attributes, Entry, Place};
-use crate::base::{Error, Result};
+use crate::base::{Error, Name, Result};
 
 const PRG: u8 = 2;
 const SLOTS_PER_BLOCK: usize = BLOCK / SLOT_LEN;
@@ -28,6 +28,9 @@ impl Writer for Commodore {
                 if archive.info().entry_attributes.iter().any(|it| it.key == TYPE.key)
                     && archive.entries()[*index].name == entry.name);
             respell(entry, review);
+        }
+        if outline.original.is_some() {
+            replace_namesakes(&mut outline.entries);
         }
         check_names(&outline.entries, review);
         if let (None, Some(count)) = (&outline.original, outline.attributes.integer(&BAD_SECTORS)) {
@@ -67,6 +70,28 @@ fn respell(entry: &mut Entry, review: &mut Review) {
         review.warning(&entry.name, format!("it is stored in capitals, and listed as {name}"));
     }
     entry.name = name;
+}
+
+/// A file that gets its type only now still replaces the file of that name.
+fn replace_namesakes(entries: &mut Vec<Entry>) {
+    let mut old: HashMap<Name, usize> = HashMap::default();
+    for mut entry in std::mem::take(entries) {
+        match old.remove(&entry.name).filter(|_| entry.is_added && !entry.established) {
+            Some(at) => {
+                let kept = entries[at].attributes.declared();
+                for (attribute, value) in kept.filter(|(it, _)| !it.is_tied_to_contents) {
+                    if entry.attributes.get(attribute.key).is_none() {
+                        entry.attributes.set(attribute, value.clone());
+                    }
+                }
+                entries[at] = entry;
+            }
+            None => {
+                old.extend((!entry.is_added).then(|| (entry.name.clone(), entries.len())));
+                entries.push(entry);
+            }
+        }
+    }
 }
 
 fn check_names(entries: &[Entry], review: &mut Review) {

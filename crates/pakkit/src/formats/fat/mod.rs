@@ -109,7 +109,12 @@ impl Handler for Fat {
         };
         scan.members.iter().try_for_each(|member| list(member, false, index))?;
         if index.include_deleted {
+            let live = index.entries.len();
             scan.deleted.iter().try_for_each(|member| list(member, true, index))?;
+            if index.entries[live..].iter().any(|entry| entry.size > volume.geometry.cluster_len) {
+                let guess = "a deleted file is taken to lie in one piece, and is wrong if it did not";
+                index.warnings.push(guess.into());
+            }
         }
         scan.problems.into_iter().for_each(|problem| index.report(problem));
         index.locator = Some(Box::new(views));

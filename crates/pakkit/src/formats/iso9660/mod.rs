@@ -134,6 +134,9 @@ impl Handler for Iso {
         let label = crate::base::name::until_nul(&primary.field(40, 48)[..32]);
         index.attributes.set_text(&LABEL, label.trim_ascii_end());
         index.attributes.set_text(&NAMES, volume.names.as_str().as_bytes());
+        if image.has_audio() {
+            index.warnings.push("the image also has audio tracks, which are not listed".into());
+        }
         volume.list(index)
     }
 

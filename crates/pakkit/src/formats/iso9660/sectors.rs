@@ -62,6 +62,14 @@ impl Image {
         self.raw.as_ref().map(|raw| raw.stride)
     }
 
+    /// Whether a raw image ends with sectors that hold no data.
+    pub fn has_audio(&self) -> bool {
+        self.raw.as_ref().is_some_and(|raw| {
+            let last = raw.source.read("the sector", (raw.count() - 1) * raw.stride, raw.stride);
+            last.is_ok_and(|sector| raw.body(&sector).is_none())
+        })
+    }
+
     /// Where to read a file, and how many bytes it has of each sector. A file of form 2 has 2324.
     /// Sound and mixed streams make no sense without their subheaders, and get whole bodies.
     pub fn view_for(&self, start: Extent, has_streams: bool) -> (&Source, u64) {
