@@ -3,7 +3,9 @@
 mod bench;
 mod chart;
 mod disks;
+mod fronts;
 mod game_packs;
+mod mods;
 mod packs;
 mod rebuilding;
 mod runtime;
@@ -32,7 +34,11 @@ const GROUPS: &[Group] = &[
     ("disks", disks::extract),
     ("append", packs::append),
     ("runtime", runtime::run),
+    ("mount", fronts::mount),
+    ("python", fronts::python),
+    ("bevy", fronts::bevy),
     ("conflicts", tools::conflicts),
+    ("mods", mods::conflicts),
     ("export", tools::export),
     ("page", tools::page),
     ("scaling", scaling::run),

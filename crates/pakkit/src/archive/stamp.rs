@@ -1,6 +1,6 @@
 //! Noticing that a file has changed since it was opened.
 
-use std::fs::{File, Metadata};
+use std::fs::Metadata;
 use std::hash::BuildHasher;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -58,7 +58,7 @@ pub(crate) struct Stamp {
 impl Stamp {
     pub fn of(source: &Source) -> Result<Self> {
         let head = source.read("the header", 0, source.len().min(128))?;
-        let metadata = source.file().map(File::metadata).transpose()?;
+        let metadata = source.file().map(|file| file.metadata()).transpose()?;
         Ok(Self {
             identity: metadata.as_ref().map(platform::identity).unwrap_or_default(),
             len: source.len(),
@@ -72,15 +72,16 @@ impl Stamp {
         Source::open(path).and_then(|source| Self::of(&source)).is_ok_and(|now| now == *self)
     }
 
-    /// Whether an open file has been written to since it looked like this.
-    pub fn was_rewritten(&self, file: &File) -> bool {
-        file.metadata()
-            .is_ok_and(|now| (now.len(), now.modified().ok()) != (self.len, self.modified))
+    /// Whether an open file has been written to since it looked like this, or can no longer be read.
+    pub fn was_rewritten(&self, file: &platform::SharedFile) -> bool {
+        !file
+            .metadata()
+            .is_ok_and(|now| (now.len(), now.modified().ok()) == (self.len, self.modified))
     }
 
     /// Locks the file at `path` against other saves, provided that it still looks like this.
-    pub fn lock(&self, path: &Path) -> Result<File> {
-        let file = platform::open_locked(path)
+    pub fn lock(&self, path: &Path) -> Result<platform::Locked> {
+        let file = platform::Locked::open(path)
             .map_err(|error| if path.exists() { error.into() } else { changed_before_save() })?;
         // Asked of the path, not of `file`: the last holder of the lock may have replaced it.
         if Self::of(&Source::open(path)?)? == *self { Ok(file) } else { Err(changed_before_save()) }

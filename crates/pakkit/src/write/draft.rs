@@ -29,6 +29,7 @@ use crate::base::{AtPath, Error, Limits, Name, Remedy, Result};
 /// assert!(Archive::open(&path)?.find("default.cfg").is_some());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Clone)]
 pub struct Draft {
     pub(crate) format: Format,
     pub(crate) attributes: Attributes,

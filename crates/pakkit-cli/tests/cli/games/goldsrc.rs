@@ -139,3 +139,14 @@ fn another_base_game_keeps_its_packs() {
     game.run("order", "--mod m").ok().says("valve: the base game is not there");
     assert_eq!(game.add_flags("--mod m --base own").copies("sub/t.cfg"), "m/pak0.pak own/pak0.pak");
 }
+
+#[test]
+fn letter_case_on_disk_never_matters_even_on_linux() {
+    let mut game = Install::new("goldsrc");
+    game.write("Valve/Sound/Gun.wav", "loose").packs("Valve/PAK0.PAK").loose("F");
+    game.write("M/LibList.gam", "fallback_dir \"f\"");
+    game.add_flags("--mod m");
+    assert_eq!(game.cat("sound/gun.wav"), "loose");
+    assert_eq!(game.copies("sub/t.cfg"), "F Valve/PAK0.PAK");
+    assert!(game.findings().is_empty());
+}
