@@ -11,7 +11,7 @@ fn contents(archive: &Archive) -> Vec<Option<Vec<u8>>> {
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((id, bytes)) = named(input) else { return };
     let image = id.starts_with(b"+").then(|| filled(bytes));
-    let (id, bytes) = image.as_ref().map_or((id, bytes), |image| (&id[1..], image));
+    let (id, bytes) = image.as_ref().map_or((id, bytes), |image| (&id[1..], &image[..]));
     if let Ok(pack) = pkit::Pack::new(bytes) {
         for entry in pack.entries().flatten() {
             let _ = (pack.find(entry.name()), entry.read_into(&mut [0; 4096]).is_ok());
