@@ -127,6 +127,11 @@ impl Format {
         (expected >= least && hints.size > 0).then_some(format)
     }
 
+    /// This format's claim on a file that begins with `head`.
+    pub fn claim(&self, head: &[u8], hints: &Hints) -> Option<Match> {
+        (self.probe)(head, hints)
+    }
+
     /// The strongest claim on a file that begins with `head`.
     pub fn identify(head: &[u8], hints: &Hints) -> Option<(&'static Self, Match)> {
         Self::all()
@@ -135,7 +140,7 @@ impl Format {
     }
 
     /// The format to decode a file as. A file that should be in a format but does not look it is
-    /// given to that decoder, which says what is wrong. Matchs below `least` are ignored.
+    /// given to that decoder, which says what is wrong. Claims below `least` are ignored.
     pub fn choose(head: &[u8], hints: &Hints, least: Confidence) -> Option<&'static Self> {
         let best = Self::identify(head, hints).map(|(format, claim)| (format, claim.confidence));
         let at_least =
@@ -144,6 +149,11 @@ impl Format {
             .or_else(|| Self::most_expected(hints, Expected::Surely))
             .or_else(|| at_least(least))
             .or_else(|| common::is_text(head).then_some(common::TEXT))
+    }
+
+    /// What a file of this format is for, wherever it lies.
+    pub fn usual_kind(&self) -> AssetKind {
+        self.kind
     }
 
     /// What a file of this format is for. With a plain picture, that depends on where it lies.
@@ -169,8 +179,17 @@ impl Format {
         hints: Hints,
         companions: &dyn Companions,
     ) -> Result<Content> {
-        let mut context =
-            Context { hints, companions, budget: Budget::default(), missing_palette: None };
+        self.decode_within(Budget::default(), bytes, hints, companions)
+    }
+
+    pub fn decode_within(
+        &self,
+        budget: Budget,
+        bytes: &[u8],
+        hints: Hints,
+        companions: &dyn Companions,
+    ) -> Result<Content> {
+        let mut context = Context { hints, companions, budget, missing_palette: None };
         let mut content = (self.decode)(bytes, &mut context)?;
         if let (Content::Pictures(pictures), Some(error)) = (&mut content, context.missing_palette)
         {

@@ -1,5 +1,7 @@
 //! PNG and APNG.
 
+use std::io::Write;
+
 use png::{ColorType, DeflateCompression, Encoder, EncodingError, Filter};
 
 use super::{changed_area, failed};
@@ -7,19 +9,21 @@ use crate::base::Error;
 use crate::decoders::{Image, Pixels, colour_table};
 
 const LEVEL: u8 = 2;
+/// Compressing at once holds the result twice.
+const LARGEST_AT_ONCE: usize = 64 << 20;
 
 impl Image {
     /// The image as a PNG file. An indexed image keeps its indices and its palette.
     pub fn to_png(&self) -> Result<Vec<u8>, Error> {
-        self.to_png_with_origin((0, 0))
+        self.to_png_with_origin(None)
     }
 
-    /// Any other origin than the corner goes into a `grAb` chunk, which Doom's ports and editors read.
-    pub fn to_png_with_origin(&self, origin: (i32, i32)) -> Result<Vec<u8>, Error> {
+    /// The origin goes into a `grAb` chunk, which Doom's ports and editors read.
+    pub fn to_png_with_origin(&self, origin: Option<(i32, i32)>) -> Result<Vec<u8>, Error> {
         self.write_png(origin).map_err(|error| failed("PNG", error))
     }
 
-    fn write_png(&self, (x, y): (i32, i32)) -> Result<Vec<u8>> {
+    fn write_png(&self, origin: Option<(i32, i32)>) -> Result<Vec<u8>> {
         let mut file = Vec::new();
         let mut encoder = start(&mut file, self)?;
         let data = match &self.pixels {
@@ -37,11 +41,17 @@ impl Image {
             }
         };
         let mut writer = encoder.write_header()?;
-        if (x, y) != (0, 0) {
+        if let Some((x, y)) = origin {
             let origin = [x.to_be_bytes(), y.to_be_bytes()];
             writer.write_chunk(png::chunk::ChunkType(*b"grAb"), origin.as_flattened())?;
         }
-        writer.write_image_data(data)?;
+        if data.len() <= LARGEST_AT_ONCE {
+            writer.write_image_data(data)?;
+        } else {
+            let mut stream = writer.stream_writer_with_size(1 << 20)?;
+            stream.write_all(data)?;
+            stream.finish()?;
+        }
         writer.finish()?;
         Ok(file)
     }

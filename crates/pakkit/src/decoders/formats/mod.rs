@@ -5,15 +5,13 @@ pub(crate) mod common;
 pub(crate) mod doom;
 mod infinity;
 mod magic_and_mayhem;
-#[allow(dead_code, reason = "the engines do not follow references yet")]
 pub(crate) mod maps;
-#[allow(dead_code, unused_imports, reason = "the engines do not follow references yet")]
 pub(crate) mod models;
-mod pcx;
+pub(crate) mod pcx;
 pub(crate) mod quake;
 pub(crate) mod sokoban;
 pub(crate) mod starbound;
-mod swatches;
+pub(crate) mod swatches;
 mod tga;
 mod tim;
 mod zx_screen;
@@ -47,6 +45,7 @@ pub(super) static REGISTRY: &[&Format] = &[
     &swatches::QUAKE_PALETTE,
     &swatches::QUAKE_COLORMAP,
     &doom::flat::FORMAT,
+    &doom::screen::FORMAT,
     &doom::textures::FORMAT,
     &doom::sound::FORMAT,
     &quake::picture::QUAKE,
@@ -55,6 +54,7 @@ pub(super) static REGISTRY: &[&Format] = &[
     &quake::texture::GOLDSRC,
     &quake::texture::QUAKE,
     &quake::texture::QUAKE2,
+    &quake::texture::DAIKATANA,
     &doom::picture::FORMAT,
     &pcx::FORMAT,
     &tga::FORMAT,

@@ -34,7 +34,7 @@ pub(crate) struct Shaders {
 pub(crate) struct Definition {
     /// The position of its script among those that were added.
     pub script: usize,
-    name: Vec<u8>,
+    pub name: Vec<u8>,
     body: Vec<u8>,
 }
 
@@ -68,6 +68,11 @@ impl Shaders {
             self.definitions.entry(name.to_ascii_lowercase()).or_default().push(definition);
         }
         self.scripts += 1;
+    }
+
+    /// The definitions of each name, with the one that counts last.
+    pub fn all(&self) -> impl Iterator<Item = &[Definition]> {
+        self.definitions.values().map(Vec::as_slice)
     }
 
     /// The definitions of what a map or a model calls `name`, with the one that counts last.
@@ -173,7 +178,9 @@ impl<'a> Look<'a> {
             }
             (b"skyparms", None) => {
                 self.is_sky = true;
-                self.sky_boxes.extend(next(3).into_iter().step_by(2).filter(is_file));
+                // Old scripts say how much of the sky has clouds here. The engine then draws no box.
+                let boxes = next(3).into_iter().step_by(2).filter(is_file);
+                self.sky_boxes.extend(boxes.filter(|name| !is(Some(name), &["full", "half"])));
             }
             (b"qer_editorimage" | b"q3map_lightimage" | b"q3map_normalimage", None) => {
                 self.tool_pictures.extend(next(1).into_iter().filter(is_file));
