@@ -61,14 +61,18 @@ fn an_amiga_disk_is_read_through_gzip_and_its_blocks_are_checked() {
 #[test]
 #[ignore = "needs vcdimager"]
 fn a_video_cd_gives_whole_sectors_of_form_2() {
-    const PACK: &[u8] = b"\0\0\x01\xBA\x21\0\x01\0\x01\x80\x1B\x91\0\0\x01\xE0\x09\x02\x21\0\x01\0\x01";
+    const PACK: &[u8] =
+        b"\0\0\x01\xBA\x21\0\x01\0\x01\x80\x1B\x91\0\0\x01\xE0\x09\x02\x21\0\x01\0\x01";
     const PICTURE: &[u8] =
         b"\0\0\x01\xB3\x16\0\xF0\xC4\x02\xCF\xE0\xA4\0\0\x01\xB8\0\x08\0\x40\0\0\x01\0\0\x0F\xFF\xF8";
     let sector = |start: &[u8]| [PACK, start, &[0x55; 2324]].concat()[..2324].to_vec();
     let (scratch, rest) = (Scratch::new(), sector(b"").repeat(199));
     scratch.write("film.mpg", [&sector(PICTURE)[..], &rest].concat()).write("note", "hello");
     for (options, image) in [("", "raw.bin"), ("--sector-2336", "bodies.bin")] {
-        tool(&scratch, &format!("vcdimager -t vcd11 {options} -b {image} --add-file=note,A.TXT film.mpg"));
+        tool(
+            &scratch,
+            &format!("vcdimager -t vcd11 {options} -b {image} --add-file=note,A.TXT film.mpg"),
+        );
         scratch.run(&format!("verify {image}")).ok().prints("checksums match");
         assert_eq!(scratch.run(&format!("cat {image} A.TXT")).ok().stdout, b"hello");
         let film = scratch.run(&format!("cat {image} MPEGAV/AVSEQ01.DAT")).ok().stdout;

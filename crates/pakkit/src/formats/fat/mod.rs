@@ -112,7 +112,8 @@ impl Handler for Fat {
             let live = index.entries.len();
             scan.deleted.iter().try_for_each(|member| list(member, true, index))?;
             if index.entries[live..].iter().any(|entry| entry.size > volume.geometry.cluster_len) {
-                let guess = "a deleted file is taken to lie in one piece, and is wrong if it did not";
+                let guess =
+                    "a deleted file is taken to lie in one piece, and is wrong if it did not";
                 index.warnings.push(guess.into());
             }
         }
