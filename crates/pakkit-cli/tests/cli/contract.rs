@@ -147,7 +147,7 @@ fn links_in_the_docs_lead_somewhere() {
                     .trim_start_matches(['#', ' '])
                     .to_lowercase()
                     .replace(' ', "-")
-                    .replace([',', '`', '.', '?'], "")
+                    .replace([',', '`', '.', '?', '/'], "")
             };
             assert!(
                 anchor.is_empty()

@@ -35,6 +35,10 @@ impl Handler for Vbsp {
         &INFO
     }
 
+    fn built_on(&self) -> Option<&'static str> {
+        Some("zip")
+    }
+
     fn probe(&self, probe: &Probe) -> Option<Match> {
         let fits = || pakfile(&probe.head).is_ok_and(|(offset, len)| offset + len <= probe.len());
         probe.head.starts_with(b"VBSP").then(|| Match::by_signature("VBSP", fits()))?

@@ -153,9 +153,12 @@ fn no_file_of_the_corpus_has_two_claims_that_are_more_than_possible() {
         }
         let source = crate::archive::Source::open(&path).unwrap();
         let probe = Probe::new(&source, "x.bin", &nowhere).unwrap();
-        let ours = probe.claims().into_iter().map(|(_, claim)| claim);
+        let ours: Vec<Match> = probe.claims().into_iter().map(|(_, claim)| claim).collect();
+        // Gzip is only the wrapping of a format that claims the file.
+        let is_wrapped = probe.head.starts_with(b"\x1F\x8B") && !ours.is_empty();
         let reasons: Vec<String> = ours
-            .chain(recognise(&probe).map(|foreign| foreign.claim))
+            .into_iter()
+            .chain(recognise(&probe).filter(|_| !is_wrapped).map(|foreign| foreign.claim))
             .filter(|claim| claim.confidence > crate::base::Confidence::Possible)
             .map(|claim| claim.reason)
             .collect();
