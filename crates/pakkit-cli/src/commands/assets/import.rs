@@ -84,8 +84,9 @@ impl Import {
         let typed = self.archive.to_string_lossy();
         let is_folder = self.archive.is_dir() || typed.ends_with(std::path::is_separator);
         let exists = !is_one_file && (self.archive.exists() || typed.contains("::"));
-        let existing =
-            (exists && (is_folder || !self.fresh)).then(|| context.opener().open(&self.archive)).transpose()?;
+        let existing = (exists && (is_folder || !self.fresh))
+            .then(|| context.opener().open(&self.archive))
+            .transpose()?;
         let assets = existing.as_ref().map_or_else(|| Assets::none(&self.archive), Assets::new);
         let assets = self.colours.lend_palette(context, assets)?;
         let format = match (&existing, self.format) {
@@ -105,12 +106,20 @@ impl Import {
         let imported =
             context.with_progress("Converting", |job| import.convert(&assets, format, job))?;
         let notices = imported.notices();
-        if imported.names().next().is_none() && notices.iter().all(|notice| notice.severity == Severity::Warning) {
+        if imported.names().next().is_none()
+            && notices.iter().all(|notice| notice.severity == Severity::Warning)
+        {
             output::warnings(notices);
             output::note("there is nothing to import");
             if context.json {
                 let (path, format) = (&output::shown(&self.archive), format.map(Format::id));
-                context.print_json(&Report { path, format, entries: 0, written: false, notices })?;
+                context.print_json(&Report {
+                    path,
+                    format,
+                    entries: 0,
+                    written: false,
+                    notices,
+                })?;
             }
             return Ok(Status::Negative);
         }
@@ -128,7 +137,8 @@ impl Import {
 
     /// Reads an ARCHIVE that is named as one asset for its folder, and its name there.
     fn take_file_for_name(&mut self) -> bool {
-        let extension = self.archive.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let extension =
+            self.archive.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         let is_asset = AssetFormat::all().any(|format| format.extensions().contains(&&*extension))
             && !Format::all().any(|format| format.extensions().contains(&&*extension))
             && !(self.archive.is_dir() || self.name.is_some() || self.format.is_some());
@@ -164,8 +174,7 @@ impl Import {
         let (path, notices, may_lose) =
             (output::shown(&self.archive), imported.notices(), self.save.lossy);
         let stops = |notice: &Notice| {
-            notice.severity
-                > if may_lose { Severity::Loss } else { Severity::Warning }
+            notice.severity > if may_lose { Severity::Loss } else { Severity::Warning }
         };
         let outcome = show_notices(notices, !notices.iter().any(stops), &path).and_then(|()| {
             match self.save.dry_run {
@@ -175,13 +184,7 @@ impl Import {
         });
         let (entries, written) = (imported.names().count(), outcome.is_ok() && !self.save.dry_run);
         if context.json {
-            context.print_json(&Report {
-                path: &path,
-                format: None,
-                entries,
-                written,
-                notices,
-            })?;
+            context.print_json(&Report { path: &path, format: None, entries, written, notices })?;
         } else if outcome.is_ok() {
             let verb = if written { "Wrote" } else { "Would write" };
             writeln!(

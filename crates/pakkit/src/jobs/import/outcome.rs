@@ -117,8 +117,9 @@ impl Imported {
             }
             _ => Output::rehearse_create(folder.as_ref())?,
         }
-        self.names()
-            .try_for_each(|name| Output::rehearse_write(folder.as_ref(), &path_of(name), self.may_overwrite))
+        self.names().try_for_each(|name| {
+            Output::rehearse_write(folder.as_ref(), &path_of(name), self.may_overwrite)
+        })
     }
 
     /// Writes what was converted for a folder, making that if need be.

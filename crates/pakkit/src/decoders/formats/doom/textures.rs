@@ -66,7 +66,8 @@ impl<'a> Table<'a> {
         let mut starts = offsets.clone();
         let (start, next) = (starts.size32().unwrap_or(0), starts.size32().unwrap_or(0));
         let first_len = if count > 1 { next } else { bytes.len() }.saturating_sub(start);
-        let patches = |spare| offsets.at(start, "").after(16 + spare).and_then(Fields::size16).unwrap_or(0);
+        let patches =
+            |spare| offsets.at(start, "").after(16 + spare).and_then(Fields::size16).unwrap_or(0);
         let fits = |spare| 18 + spare + patches(spare) * (PLACEMENT_LEN + spare) == first_len;
         // A lone texture of Strife, cut short, can look like one of Doom without patches.
         let is_doom = fits(4) && (count > 1 || patches(4) > 0);
