@@ -10,7 +10,7 @@ const GAME = [".", "--engine", "quake", "--mod", "mod"];
 
 /** @param {Scene} scene */
 function smallGame(scene) {
-  scene.write({ "id1/.keep": "", "mod/.keep": "" });
+  for (const folder of ["id1", "mod"]) mkdirSync(`${scene.folder}/${folder}`);
   scene.pack("id1/pak0.pak", { "gfx/pop.lmp": "x", "a.cfg": "same\nbind w jump\nsame", "b.cfg": "base" });
   scene.pack("mod/pak0.pak", { "a.cfg": "same\nbind w duck\nsame", "c.cfg": "first build" });
 }
@@ -180,7 +180,6 @@ scenario("a name is checked as it is typed, and a drop says what it leaves out",
 });
 
 scenario("Save as offers every format, and shows the command's warnings first", async (scene) => {
-  scene.pack("a.zip", { "a.txt": "a" });
   scene.write({
     "a.wad": wad([
       ["MAP01", ""],
