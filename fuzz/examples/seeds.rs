@@ -16,13 +16,15 @@ mod pack_fixtures;
 mod scenes;
 
 use std::fs;
-use std::io::Read;
+use std::io::{Cursor, Read};
 
 use decoders::Home;
+use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
 use pakkit::{Draft, Format, Source};
+use pakkit_fuzz::games::{GAME_FILES, doom_map};
 use pakkit_fuzz::{job, sparse};
 
-const TEXTS: [(&str, &str, &str); 10] = [
+const TEXTS: [(&str, &str, &str); 11] = [
     (
         "documents",
         "a.sok",
@@ -48,6 +50,11 @@ const TEXTS: [(&str, &str, &str); 10] = [
         "folders",
         "manifest",
         "pakkit-manifest 1\nformat\ttrd\nattribute\ttrd.label=x\nfile\ta.C\ta\ttrdos.start=1\ttrdos.tail=00ff\nmarker\tM\t\tgroup=M\n",
+    ),
+    (
+        "imports",
+        "goldsrc zip sprites/a/frames.json",
+        r#"{"frames": [{"origin_x": 1, "duration": 9}, {}, {}], "cycles": [[0], [1, 2]], "settings": {"blend": "additive"}}"#,
     ),
     ("folders", "ignore", "# x\n*.psd\nmaps\\src/\n!a\n"),
     (
@@ -75,7 +82,32 @@ fn built(draft: Draft) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
+fn seed_imports() {
+    let places = "doom doom-wad sprites/TROOA1,doom doom-wad textures/A,doom doom-wad flats/A,\
+        quake wad2 a,quake zip progs/a,quake zip gfx/a,quake2 zip textures/a,quake2 zip pics/a,\
+        goldsrc wad3 {a,goldsrc wad3 decals/{a,goldsrc zip sprites/a";
+    for (place, extension) in
+        places.split(',').flat_map(|place| ["png", "tga", "bmp", "jpg"].map(|it| (place, it)))
+    {
+        let side = if place.contains("flats") { 64 } else { 16 };
+        let paint = |x, y| Rgba([x as u8 * 4, y as u8 * 4, 9, if x == y { 0 } else { 255 }]);
+        let picture = DynamicImage::from(RgbaImage::from_fn(side, side, paint));
+        let mut file = Cursor::new(Vec::new());
+        picture.write_to(&mut file, ImageFormat::from_extension(extension).unwrap()).unwrap();
+        seed("imports", &format!("{place}.{extension}"), file.get_ref());
+    }
+    let wav = b"RIFF,\0\0\0WAVEfmt \x10\0\0\0\x01\0\x02\0\x11+\0\0D\xAC\0\0\x04\0\x10\0data\x08\0\0\0abcdefgh";
+    seed("imports", "doom doom-wad sounds/DSA.wav", wav);
+    seed("imports", "quake zip sound/a.wav", wav);
+    seed("imports", "doom doom-wad maps/MAP07.wad", &doom_map(b"PWAD"));
+}
+
 fn main() {
+    seed_imports();
+    for (number, (_, _, _, text)) in GAME_FILES.iter().enumerate() {
+        let bytes = if text.is_empty() { doom_map(b"PWAD") } else { text.as_bytes().into() };
+        seed("games", &number.to_string(), &bytes);
+    }
     TEXTS.iter().for_each(|(target, name, text)| seed(target, name, text.as_bytes()));
     for fixture in pack_fixtures::all() {
         let (mark, bytes) = match fixture.bytes.len() {

@@ -1,5 +1,7 @@
 //! What the fuzz targets share.
 
+pub mod games;
+
 use pakkit::{Archive, Draft, Format, Job, Limits, Opener, Source};
 
 pub fn opener() -> Opener {

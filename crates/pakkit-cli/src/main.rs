@@ -61,7 +61,7 @@ fn run(line: Vec<std::ffi::OsString>) -> ExitCode {
     let outcome = command.run(&mut context);
     let status = match context.finish().map_err(Failure::from).and(outcome) {
         Ok(status) => status,
-        Err(Failure::Message(message)) => {
+        Err(Failure(message)) => {
             output::error(message);
             Status::Error
         }

@@ -28,15 +28,13 @@ impl Status {
 }
 
 /// Why a command stopped early.
-pub enum Failure {
-    Message(String),
-}
+pub struct Failure(pub String);
 
 pub type Outcome = Result<Status, Failure>;
 
 impl From<pakkit::Error> for Failure {
     fn from(error: pakkit::Error) -> Self {
-        Self::Message(error.to_string())
+        Self(error.to_string())
     }
 }
 
@@ -44,14 +42,14 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         match error.downcast::<pakkit::Error>() {
             Ok(ours) => ours.into(),
-            Err(error) => Self::Message(format!("standard output: {}", pakkit::Error::from(error))),
+            Err(error) => Self(format!("standard output: {}", pakkit::Error::from(error))),
         }
     }
 }
 
 impl From<String> for Failure {
     fn from(message: String) -> Self {
-        Self::Message(message)
+        Self(message)
     }
 }
 

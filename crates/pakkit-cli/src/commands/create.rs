@@ -105,7 +105,7 @@ impl Create {
             Patterns::new(self.include.iter().map(|pattern| pattern.as_encoded_bytes()))?;
         let listed = Patterns::from_list(
             &self.files_from.as_deref().map(read_list).transpose()?.unwrap_or_default(),
-        )?;
+        );
         let (mut positions, mut unmatched) = (Vec::new(), Vec::new());
         for patterns in [included, listed].iter().filter(|patterns| !patterns.is_empty()) {
             let mut selection = patterns.select(folder);
@@ -139,7 +139,7 @@ impl Create {
         let changes = Changes::watch(&self.folder, self.files_from.as_deref(), &self.archive)?;
         output::note(format_args!("watching {}; Ctrl-C ends it", output::shown(&self.folder)));
         loop {
-            if let Err(Failure::Message(message)) = self.build(context) {
+            if let Err(Failure(message)) = self.build(context) {
                 output::error(message);
             }
             context.out.flush()?;

@@ -69,7 +69,7 @@ impl Grep {
                 })?)
             });
             printed?;
-            if let Err(Failure::Message(message)) = searched {
+            if let Err(Failure(message)) = searched {
                 status = output::errors([message]);
             }
         }

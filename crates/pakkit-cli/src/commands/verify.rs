@@ -56,7 +56,7 @@ impl Verify {
                         is_document,
                     });
                 }
-                Err(Failure::Message(message)) => status = output::errors([message]),
+                Err(Failure(message)) => status = output::errors([message]),
             }
         }
         if context.json {

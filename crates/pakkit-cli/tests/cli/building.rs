@@ -1,10 +1,8 @@
 //! `create` as a build step: choosing files, updating and watching.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
 
-use crate::support::{PAKKIT, Scratch, noise};
+use crate::support::{PAKKIT, Scratch, Watcher, noise};
 
 fn with_mod() -> Scratch {
     let scratch = Scratch::new();
@@ -78,6 +76,17 @@ fn only_included_and_listed_files_are_packed() {
 }
 
 #[test]
+fn a_list_may_name_folders_and_have_very_many_lines() {
+    let scratch = with_mod();
+    scratch.write("list.txt", "MAPS/\n").run("create a.pk3 mod --files-from list.txt").ok();
+    assert_eq!(scratch.names("a.pk3"), ["maps/[b].ent", "maps/a.ent"]);
+    let absent: String = (0..30_000).map(|number| format!("gone/{number}.txt\n")).collect();
+    let run =
+        scratch.write("list.txt", absent + "empty").run("create b.pk3 mod --files-from list.txt");
+    assert_eq!(run.exits(2).stderr.matches("nothing matches").count(), 30_000);
+}
+
+#[test]
 fn packing_a_repository_warns_and_a_padded_ignore_line_mends_that() {
     let scratch = with_mod();
     scratch.write("mod/.git/HEAD", "ref").run("create a.pk3 mod").ok().says(".git is packed too");
@@ -93,21 +102,9 @@ fn lint_findings_are_in_the_json() {
 
 #[test]
 fn watching_rebuilds_on_each_change_and_outlives_a_failed_build() {
-    struct Watcher(std::process::Child);
-    impl Drop for Watcher {
-        fn drop(&mut self) {
-            let _ = self.0.kill().and_then(|()| self.0.wait());
-        }
-    }
     let scratch = with_mod();
-    let mut command = scratch.command(PAKKIT);
-    command
-        .args(["create", "mod/a.pak", "mod", "--watch", "--json"])
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null());
-    let mut watcher = Watcher(command.spawn().unwrap());
-    let mut builds = BufReader::new(watcher.0.stdout.take().unwrap()).lines();
-    let mut wait_for = |news: &str| assert!(builds.any(|line| line.unwrap().contains(news)));
+    let mut watcher = Watcher::start(scratch.command(PAKKIT).args(["create", "mod/a.pak", "mod"]));
+    let mut wait_for = |news: &str| assert!(watcher.any(|build| build.contains(news)));
     wait_for(r#""entries":4,"written":true"#);
     scratch.write("mod/new/folder/a.cfg", "1");
     wait_for(r#""entries":5,"written":true"#);

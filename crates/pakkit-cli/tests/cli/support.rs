@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
+use std::io::{BufRead, BufReader, Lines};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, ChildStdout, Command, Output, Stdio};
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -206,6 +207,32 @@ impl Run {
     pub fn json(&self) -> Value {
         serde_json::from_slice(&self.stdout)
             .unwrap_or_else(|error| panic!("{}: {error}\n{}", self.command, self.text()))
+    }
+}
+
+/// A running `create --watch`, which gives the JSON of each build.
+pub struct Watcher(Child, Lines<BufReader<ChildStdout>>);
+
+impl Watcher {
+    pub fn start(create: &mut Command) -> Self {
+        create.args(["--watch", "--json"]).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = create.spawn().unwrap();
+        let builds = BufReader::new(child.stdout.take().unwrap()).lines();
+        Self(child, builds)
+    }
+}
+
+impl Iterator for Watcher {
+    type Item = String;
+
+    fn next(&mut self) -> Option<String> {
+        self.1.next().map(Result::unwrap)
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
     }
 }
 

@@ -1,5 +1,6 @@
 //! Choosing entries by glob, name or position.
 
+use foldhash::HashMap;
 use globset::{Candidate, GlobBuilder, GlobSet};
 
 use crate::archive::lookup::position_in;
@@ -33,6 +34,8 @@ pub struct Patterns {
     typed: Vec<Vec<u8>>,
     /// Two for each pattern: the thing itself, and everything under it.
     globs: GlobSet,
+    /// The patterns of a list, by folded path. As globs, thousands would outgrow the matcher.
+    listed: HashMap<String, Vec<usize>>,
 }
 
 /// The entries that [`Patterns`] chose.
@@ -50,36 +53,16 @@ impl Patterns {
     pub fn new(patterns: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<Self> {
         let typed: Vec<Vec<u8>> =
             patterns.into_iter().map(|pattern| pattern.as_ref().into()).collect();
-        Self::compile(typed, |glob| glob)
-    }
-
-    /// Takes the text of a list with one path on each line, in which no character is a wildcard.
-    /// Blank lines and lines that start with `#` are passed over.
-    pub fn from_list(list: &[u8]) -> Result<Self> {
-        let list = text::with_plain_line_ends(&text::decode(list));
-        let lines = list.lines().map(|line| line.trim().trim_matches('"'));
-        let paths = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
-        let from_root = paths.map(|path| [b"/", without_root(path.as_bytes())].concat());
-        Self::compile(from_root.collect(), |path| globset::escape(&path))
-    }
-
-    fn compile(typed: Vec<Vec<u8>>, to_glob: impl Fn(String) -> String) -> Result<Self> {
         let mut globs = GlobSet::builder();
         for pattern in &typed {
-            let folded = to_glob(fold(pattern));
+            let folded = fold(pattern);
             let body = folded.trim_end_matches('/');
             let is_anchored = body.contains('/') || without_root(pattern).len() < pattern.len();
             for suffix in ["", "/**"] {
                 let glob = |body: &str| {
-                    let glob = format!(
-                        "{}{body}{suffix}",
-                        if is_anchored || (!suffix.is_empty() && !body.contains('*')) {
-                            ""
-                        } else {
-                            "**/"
-                        }
-                    );
-                    GlobBuilder::new(&glob)
+                    let is_from_root = is_anchored || (!suffix.is_empty() && !body.contains('*'));
+                    let prefix = if is_from_root { "" } else { "**/" };
+                    GlobBuilder::new(&format!("{prefix}{body}{suffix}"))
                         .literal_separator(true)
                         .backslash_escape(false)
                         .allow_unclosed_class(true)
@@ -91,7 +74,23 @@ impl Patterns {
                 );
             }
         }
-        Ok(Self { typed, globs: globs.build().map_err(bad_pattern)? })
+        Ok(Self { typed, globs: globs.build().map_err(bad_pattern)?, ..Self::default() })
+    }
+
+    /// Takes the text of a list with one path on each line, in which no character is a wildcard.
+    /// Blank lines and lines that start with `#` are passed over.
+    pub fn from_list(list: &[u8]) -> Self {
+        let list = text::with_plain_line_ends(&text::decode(list));
+        let lines = list.lines().map(|line| line.trim().trim_matches('"'));
+        let mut patterns = Self::default();
+        for (at, path) in
+            lines.filter(|line| !line.is_empty() && !line.starts_with('#')).enumerate()
+        {
+            let folded = fold(path.as_bytes());
+            patterns.listed.entry(folded.trim_end_matches('/').into()).or_default().push(at);
+            patterns.typed.push([b"/", without_root(path.as_bytes())].concat());
+        }
+        patterns
     }
 
     /// Whether there are no patterns, so that everything is chosen.
@@ -123,7 +122,13 @@ impl Patterns {
 
     fn matching(&self, entry: &Entry) -> impl Iterator<Item = usize> {
         let path = fold(entry.path().as_bytes());
-        self.globs.matches_candidate(&Candidate::from_bytes(&path)).into_iter().map(|glob| glob / 2)
+        let mut found = self.globs.matches_candidate(&Candidate::from_bytes(&path));
+        found.iter_mut().for_each(|glob| *glob /= 2);
+        if !self.listed.is_empty() {
+            let ends = path.match_indices('/').map(|(slash, _)| slash).chain([0, path.len()]);
+            found.extend(ends.filter_map(|end| self.listed.get(&path[..end])).flatten());
+        }
+        found.into_iter()
     }
 }
 

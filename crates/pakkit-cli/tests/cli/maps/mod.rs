@@ -2,7 +2,7 @@
 
 mod doom;
 mod goldsrc;
-mod made;
+pub mod made;
 #[cfg(target_os = "linux")]
 mod openarena;
 mod quake;
