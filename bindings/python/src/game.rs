@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use pakkit::game::{self, Engine, Host, Launch};
+use pakkit::game::{self, Engine, Host, Launch, Stock};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -66,6 +66,38 @@ impl Game {
         let path = name_of(path)?;
         let copy = py.detach(|| self.0.which(path).loaded().cloned())?;
         archive::read(py, &copy.archive, copy.index)
+    }
+
+    /// The contents, and what went wrong with a patch.
+    fn patched<'py>(
+        &self,
+        py: Python<'py>,
+        path: &Bound<'_, PyAny>,
+    ) -> Result<(Bound<'py, PyBytes>, Vec<String>)> {
+        let path = name_of(path)?;
+        let file = py.detach(|| self.0.patched(path))?;
+        let faults = file.steps.iter().flat_map(|step| {
+            let faults = step.faults.iter().chain(&step.patch.reason);
+            faults.map(|fault| format!("{}: {fault}", step.patch.source))
+        });
+        Ok((PyBytes::new(py, &file.read()?), faults.collect()))
+    }
+
+    /// The rows, the patterns that chose nothing, and what casts doubt on the rows.
+    fn needs(
+        &self,
+        py: Python<'_>,
+        patterns: Vec<String>,
+        stock: Vec<PathBuf>,
+    ) -> Result<(String, Vec<String>, Vec<String>)> {
+        let game = self.0.clone();
+        interruptible(py, move |job| {
+            let stock = stock.iter().try_fold(Stock::default(), |all, it| all.with(&game, it))?;
+            let report = game.needs(&patterns, &stock, job)?;
+            let rows = json(&report.needs);
+            let doubts = report.problems.iter().map(ToString::to_string).chain(report.warnings);
+            Ok((rows, report.unmatched, doubts.collect()))
+        })
     }
 
     fn order(&self) -> String {

@@ -1,3 +1,4 @@
+import json
 import struct
 from pathlib import Path
 
@@ -32,6 +33,38 @@ def test_order_conflicts_and_lint() -> None:
     assert "progs/flame.spr" in [conflict.path for conflict in game.conflicts()]
     assert "id1/pak3.pak" in [finding.source for finding in game.lint()]
     assert "default.cfg" in pakkit.diff(pakkit.Game("sample", "quake"), game).changed
+
+
+def write(path: Path, contents: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(contents)
+
+
+def test_what_a_map_needs_is_followed(tmp_path: Path) -> None:
+    shaders = b"textures/a".ljust(72, b"\0")
+    lumps = [(0, 0)] * 17
+    lumps[1], lumps[13] = (144, 72), (216, 104)
+    table = b"".join(struct.pack("<II", *lump) for lump in lumps)
+    write(tmp_path / "baseq3/maps/a.bsp", b"IBSP\x2e\0\0\0" + table + shaders + bytes(104))
+    write(tmp_path / "stock.txt", b"textures/a.tga\r\n")
+    game = pakkit.Game(tmp_path, "ioquake3")
+    missing = [need for need in game.needs("maps/a.bsp") if need.missing]
+    assert [(need.path, need.class_, need.via) for need in missing] == [
+        ("textures/a", "needed", ["maps/a.bsp"])
+    ]
+    assert not any(need.missing for need in game.needs("a", stock=tmp_path / "stock.txt"))
+    with pytest.raises(pakkit.NotFoundError, match="typo"):
+        game.needs("typo")
+
+
+def test_patches_are_applied_and_one_that_fails_is_a_warning(tmp_path: Path) -> None:
+    write(tmp_path / "assets/base/a.config", b'{"price": 1}')
+    write(tmp_path / "mods/a/a.config.patch", b'[{"op": "add", "path": "/price", "value": 2}]')
+    write(tmp_path / "mods/b/a.config.patch", b'[{"op": "remove", "path": "/absent"}]')
+    game = pakkit.Game(tmp_path, "openstarbound")
+    assert game.read("a.config") == b'{"price": 1}'
+    with pytest.warns(pakkit.PakkitWarning, match="mods/b"):
+        assert json.loads(game.read("a.config", patched=True)) == {"price": 2}
 
 
 def test_a_wrong_engine_or_setting_is_refused() -> None:

@@ -7,8 +7,8 @@ from typing import Literal
 
 from . import _native
 from ._archive import Archive, StrPath
-from ._errors import warn
-from ._reports import Finding, Order, Resolution, parse
+from ._errors import NotFoundError, warn
+from ._reports import Finding, Need, Order, Resolution, parse
 
 
 class Game:
@@ -33,11 +33,10 @@ class Game:
         max_decoded_size: int | None = None,
         **settings: bool | str | list[str] | None,
     ) -> None:
-        mods = [mods] if isinstance(mods, str | os.PathLike) else list(mods)
         limits = (max_entries, None, max_decoded_size)
         self._opener = _native.Opener(None, False, follow_links, limits)
         flags = list(_as_flags(settings))
-        self._native = _native.Game(self._opener, path, engine, mods, base, host, flags)
+        self._native = _native.Game(self._opener, path, engine, _as_list(mods), base, host, flags)
         self.path = path
         self.engine = self._native.engine()
         """The id of the engine whose rules apply."""
@@ -52,9 +51,24 @@ class Game:
         """The copy that the engine loads for `path`, those that it hides, and why."""
         return parse(Resolution, self._native.which(path))
 
-    def read(self, path: str | bytes) -> bytes:
-        """The bytes that the engine gets when it asks for `path`."""
-        return self._native.read(path)
+    def read(self, path: str | bytes, *, patched: bool = False) -> bytes:
+        """The copy that the engine loads for `path`, and with `patched` after Starbound's patches."""
+        if not patched:
+            return self._native.read(path)
+        contents, faults = self._native.patched(path)
+        warn(faults)
+        return contents
+
+    def needs(self, *patterns: str, stock: Iterable[StrPath] | StrPath = ()) -> list[Need]:
+        """What the matching maps and models refer to, followed to the end. With no pattern, all.
+
+        `stock` names what players have, in place of the engine's shipped packs.
+        """
+        rows, unmatched, doubts = self._native.needs(patterns, _as_list(stock))
+        if unmatched:
+            raise NotFoundError(f'{os.fspath(self.path)}: no map or model matches "{unmatched[0]}"')
+        warn(doubts)
+        return parse(list[Need], rows)
 
     def order(self) -> Order:
         """What the engine searches, in turn, and what it does not load."""
@@ -70,6 +84,10 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game {os.fspath(self.path)!r}, {self.engine}>"
+
+
+def _as_list(paths: Iterable[StrPath] | StrPath) -> list[StrPath]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
 def _as_flags(settings: dict[str, bool | str | list[str] | None]) -> Iterator[tuple[str, str]]:

@@ -103,6 +103,8 @@ class Resolution:
     undecided: list[Copy]
     ignored: list[Copy]
     patches: list[Copy]
+    applied: list[Copy]
+    """Where every copy takes effect, as of `DEHACKED`: all of them, in order."""
     harmless: bool
     """Whether all competing copies are the same."""
     reason: str
@@ -144,6 +146,24 @@ class Finding:
     source: str
     entry: str | None
     message: str
+
+
+@dataclass(frozen=True)
+class Need:
+    """A file that a map or a model refers to. `source` is `None` if the game lacks it."""
+
+    path: str
+    class_: Literal["needed", "optional", "guess", "source-only"]
+    source: str | None
+    stock: bool
+    overrides_stock: bool
+    via: list[str]
+    """From the map to the file that names it."""
+
+    @property
+    def missing(self) -> bool:
+        """Whether a player would lack it."""
+        return self.source is None and not self.stock and self.class_ != "source-only"
 
 
 def parse(kind: type[T], text: str) -> T:
