@@ -7,6 +7,7 @@
 use std::io;
 use std::sync::LazyLock;
 
+use super::history::History;
 use crate::archive::Codec;
 use crate::archive::codec::{Input, Step, Stepwise, invalid, next_byte};
 
@@ -55,8 +56,7 @@ struct Explode {
     held_count: u8,
     has_coded_literals: bool,
     distance_bits: u8,
-    window: Box<[u8; WINDOW]>,
-    written: usize,
+    history: History<WINDOW>,
 }
 
 impl Explode {
@@ -66,16 +66,8 @@ impl Explode {
         else {
             return Err(invalid("its first two bytes are wrong"));
         };
-        let (has_coded_literals, window) = (mode == 1, Box::new([0; WINDOW]));
-        Ok(Self {
-            input,
-            held: 0,
-            held_count: 0,
-            has_coded_literals,
-            distance_bits,
-            window,
-            written: 0,
-        })
+        let (has_coded_literals, history) = (mode == 1, History::filled_with(0));
+        Ok(Self { input, held: 0, held_count: 0, has_coded_literals, distance_bits, history })
     }
 
     /// The next 16 bits or more, with zeros past the end.
@@ -101,12 +93,6 @@ impl Explode {
         let (symbol, len) = code.0[self.peek()? & (code.0.len() - 1)];
         self.take(len).map(|_| symbol)
     }
-
-    fn emit(&mut self, byte: u8, out: &mut Vec<u8>) {
-        self.window[self.written % WINDOW] = byte;
-        self.written += 1;
-        out.push(byte);
-    }
 }
 
 impl Step for Explode {
@@ -114,7 +100,7 @@ impl Step for Explode {
         if self.take(1)? == 0 {
             let byte =
                 if self.has_coded_literals { self.symbol(&LITERALS)? } else { self.take(8)? as u8 };
-            self.emit(byte, out);
+            self.history.put(byte, out);
             return Ok(true);
         }
         let len = match self.symbol(&LENGTHS)? {
@@ -127,10 +113,10 @@ impl Step for Explode {
         let low_bits = if len == 2 { 2 } else { self.distance_bits };
         let distance =
             (usize::from(self.symbol(&DISTANCES)?) << low_bits) + self.take(low_bits)? + 1;
-        if distance > self.written {
+        if distance as u64 > self.history.written() {
             return Err(invalid("it refers to bytes before its start"));
         }
-        (0..len).for_each(|_| self.emit(self.window[(self.written - distance) % WINDOW], out));
+        self.history.copy(distance, len, out);
         Ok(true)
     }
 }

@@ -8,6 +8,8 @@ pub(crate) mod daikatana;
 pub(crate) mod dcl;
 #[cfg(feature = "codecs")]
 pub(crate) mod deflate;
+#[cfg(any(feature = "codecs", feature = "id"))]
+pub(crate) mod history;
 pub(crate) mod lz4;
 #[cfg(feature = "codecs")]
 pub(crate) mod lzma;

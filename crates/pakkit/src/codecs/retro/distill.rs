@@ -5,6 +5,7 @@ use std::io;
 
 use super::bits::LowFirst;
 use crate::archive::codec::{Input, Step, invalid};
+use crate::codecs::history::History;
 
 const END: u16 = 256;
 const MOST_BRANCHES: u16 = 628;
@@ -27,8 +28,7 @@ pub(super) struct Distill {
     bits: LowFirst,
     /// Pairs of branches, the root's last. A value past the end stands for a symbol.
     tree: Vec<u16>,
-    window: Vec<u8>,
-    written: u64,
+    history: History<WINDOW>,
 }
 
 impl Distill {
@@ -39,7 +39,7 @@ impl Distill {
             return Err(invalid("its tree has an impossible size"));
         }
         let tree = (0..count).map(|_| bits.take(width)).collect::<io::Result<_>>()?;
-        Ok(Self { bits, tree, window: vec![b' '; WINDOW], written: 0 })
+        Ok(Self { bits, tree, history: History::filled_with(b' ') })
     }
 
     fn symbol(&mut self) -> io::Result<u16> {
@@ -58,7 +58,7 @@ impl Distill {
             code = code << 1 | self.bits.take(1)?;
             if let Some(place) = row.iter().position(|other| *other == code) {
                 // Early on, few bits reach all that has been written.
-                let low_width = ((self.written + 60).ilog2() - 5).min(7) as u8;
+                let low_width = ((self.history.written() + 60).ilog2() - 5).min(7) as u8;
                 let low = usize::from(self.bits.take(low_width)?);
                 return Ok(((shorter + place) << low_width) + low + 1);
             }
@@ -66,29 +66,16 @@ impl Distill {
         }
         Err(invalid("a distance has no such code"))
     }
-
-    fn cursor(&self) -> usize {
-        (self.written % WINDOW as u64) as usize
-    }
-
-    fn put(&mut self, byte: u8, out: &mut Vec<u8>) {
-        let cursor = self.cursor();
-        self.window[cursor] = byte;
-        self.written += 1;
-        out.push(byte);
-    }
 }
 
 impl Step for Distill {
     fn step(&mut self, out: &mut Vec<u8>) -> io::Result<bool> {
         match self.symbol()? {
-            literal @ ..END => self.put(literal as u8, out),
+            literal @ ..END => self.history.put(literal as u8, out),
             END => return Ok(false),
             symbol => {
                 let distance = self.distance()?;
-                for _ in 0..symbol - 254 {
-                    self.put(self.window[(self.cursor() + WINDOW - distance) % WINDOW], out);
-                }
+                self.history.copy(distance, usize::from(symbol - 254), out);
             }
         }
         Ok(true)

@@ -12,6 +12,7 @@ use std::io;
 
 use super::bits::LowFirst;
 use crate::archive::codec::{Input, Step, invalid};
+use crate::codecs::history::History;
 
 const WINDOW: usize = 8 << 10;
 const LONGEST_CODE: usize = 16;
@@ -61,8 +62,7 @@ pub(super) struct Implode {
     distances: Tree,
     low_distance_bits: u8,
     /// A copy may reach back before the start, where there are zeros.
-    window: Box<[u8; WINDOW]>,
-    position: usize,
+    history: History<WINDOW>,
 }
 
 impl Implode {
@@ -74,15 +74,8 @@ impl Implode {
             distances: Tree::read(&mut bits, 64)?,
             bits,
             low_distance_bits: if is_wide { 7 } else { 6 },
-            window: Box::new([0; WINDOW]),
-            position: 0,
+            history: History::filled_with(0),
         })
-    }
-
-    fn put(&mut self, byte: u8, out: &mut Vec<u8>) {
-        self.window[self.position] = byte;
-        self.position = (self.position + 1) % WINDOW;
-        out.push(byte);
     }
 }
 
@@ -94,7 +87,7 @@ impl Step for Implode {
                 Some(tree) => tree.decode(bits)?,
                 None => bits.take(8)?,
             };
-            self.put(byte as u8, out);
+            self.history.put(byte as u8, out);
             return Ok(true);
         }
         let low = bits.take(self.low_distance_bits)?;
@@ -104,9 +97,8 @@ impl Step for Implode {
             63 => 63 + bits.take(8)?,
             len => len,
         };
-        for _ in 0..len + if self.literals.is_some() { 3 } else { 2 } {
-            self.put(self.window[(self.position + WINDOW - distance) % WINDOW], out);
-        }
+        let shortest = if self.literals.is_some() { 3 } else { 2 };
+        self.history.copy(distance, usize::from(len) + shortest, out);
         Ok(true)
     }
 }

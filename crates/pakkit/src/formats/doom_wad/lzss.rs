@@ -7,11 +7,12 @@ use std::io;
 
 use crate::archive::codec::{Input, Step, Stepwise, invalid, next_byte};
 use crate::archive::{Codec, Entry, Place};
+use crate::codecs::history::History;
 
 const WINDOW: usize = 4096;
 
 static LZSS: Codec = Codec::decoding("lzss", |input| {
-    Ok(Stepwise::boxed(Decoder { input, window: [0; WINDOW], written: 0 }))
+    Ok(Stepwise::boxed(Decoder { input, history: History::filled_with(0) }))
 });
 
 /// The directory gives only the decoded size. So a marked lump is known by having less room than
@@ -42,19 +43,12 @@ pub(super) fn mark_compressed(lumps: &mut [Entry], offsets: &[u64], ends: [u64; 
 
 struct Decoder {
     input: Input,
-    window: [u8; WINDOW],
-    written: usize,
+    history: History<WINDOW>,
 }
 
 impl Decoder {
     fn byte(&mut self) -> io::Result<u8> {
         next_byte(&mut self.input)?.ok_or_else(|| invalid("it has no end mark"))
-    }
-
-    fn put(&mut self, byte: u8, out: &mut Vec<u8>) {
-        self.window[self.written % WINDOW] = byte;
-        self.written += 1;
-        out.push(byte);
     }
 }
 
@@ -64,7 +58,7 @@ impl Step for Decoder {
         for item in 0..8 {
             let first = self.byte()?;
             if flags >> item & 1 == 0 {
-                self.put(first, out);
+                self.history.put(first, out);
                 continue;
             }
             let copy = usize::from(u16::from_be_bytes([first, self.byte()?]));
@@ -72,12 +66,10 @@ impl Step for Decoder {
             if len == 1 {
                 return Ok(false);
             }
-            if distance > self.written {
+            if distance as u64 > self.history.written() {
                 return Err(invalid("a copy reaches before the start"));
             }
-            for _ in 0..len {
-                self.put(self.window[(self.written - distance) % WINDOW], out);
-            }
+            self.history.copy(distance, len, out);
         }
         Ok(true)
     }
