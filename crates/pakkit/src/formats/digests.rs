@@ -1,5 +1,7 @@
 //! MD5 and the SHAs, of an entry or of a stretch of a file.
 
+use std::ops::Range;
+
 use md5::Digest;
 
 use crate::archive::source::BUFFER;
@@ -40,21 +42,22 @@ pub(super) fn confirm(what: &str, stated: &[u8], found: &[u8]) -> Result<()> {
         .advise("the data is damaged, so restore it from another copy"))
 }
 
-/// Hands all of `source` to `consume`, a buffer at a time.
+/// Hands a range of `source` to `consume`, a buffer at a time.
 pub(super) fn read_through(
     source: &Source,
+    range: Range<u64>,
     window: &mut Window,
     mut consume: impl FnMut(&[u8]),
 ) -> Result<()> {
-    (0..source.len()).step_by(BUFFER).try_for_each(|offset| {
-        let len = (source.len() - offset).min(BUFFER as u64) as usize;
+    range.clone().step_by(BUFFER).try_for_each(|offset| {
+        let len = (range.end - offset).min(BUFFER as u64) as usize;
         window.read(source, offset, len).map(&mut consume)
     })
 }
 
 pub(super) fn digest_of<H: Digest>(source: &Source, window: &mut Window) -> Result<Vec<u8>> {
     let mut hasher = H::new();
-    read_through(source, window, |bytes| hasher.update(bytes))?;
+    read_through(source, 0..source.len(), window, |bytes| hasher.update(bytes))?;
     Ok(hasher.finalize().to_vec())
 }
 

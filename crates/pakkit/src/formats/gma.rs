@@ -133,7 +133,7 @@ fn decompress(index: &mut Index) -> Result<()> {
 
 fn crc32_of(source: &Source) -> Result<u32> {
     let mut hasher = crc32fast::Hasher::new();
-    read_through(source, &mut Window::default(), |bytes| hasher.update(bytes))?;
+    read_through(source, 0..source.len(), &mut Window::default(), |bytes| hasher.update(bytes))?;
     Ok(hasher.finalize())
 }
 

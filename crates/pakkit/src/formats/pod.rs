@@ -13,9 +13,9 @@
 //!
 //! POD1 has no signature. Checksums are CRC-32/MPEG-2. No source says how POD4 compresses.
 
+use super::digests::read_through;
 use super::spelling::{BACKSLASHES, SPELLING};
-use super::walk::name_at;
-use crate::archive::source::BUFFER;
+use super::walk::{damage, name_at};
 use crate::archive::{
     Archive, Attribute, Checks, Checksum, Codec, Entry, Handler, Index, Info, MTIME, Place, Probe,
     Role, Source, Window,
@@ -142,13 +142,10 @@ impl Header {
 }
 
 fn confirm(source: &Source, what: &str, range: std::ops::Range<u64>, stated: u32) -> Result<()> {
-    let (stated, mut window) = (Checksum::Crc32Mpeg2(stated), Window::default());
+    let stated = Checksum::Crc32Mpeg2(stated);
     let mut found = stated.restarted();
-    for offset in range.clone().step_by(BUFFER) {
-        let len = (range.end - offset).min(BUFFER as u64) as usize;
-        found = found.extended(window.read(source, offset, len)?);
-    }
-    stated.confirm(found).map_err(|_| super::walk::damage(format!("{what} fails its checksum")))
+    read_through(source, range, &mut Window::default(), |bytes| found = found.extended(bytes))?;
+    stated.confirm(found).map_err(|_| damage(format!("{what} fails its checksum")))
 }
 
 impl Handler for Pod {

@@ -23,7 +23,7 @@ pub(super) struct Integrity {
 impl Integrity {
     pub fn of(contents: &Source, window: &mut Window) -> Result<Self> {
         let mut sums = Sums::new(BLOCK_SIZE);
-        read_through(contents, window, |bytes| sums.update(bytes))?;
+        read_through(contents, 0..contents.len(), window, |bytes| sums.update(bytes))?;
         Ok(sums.finish())
     }
 

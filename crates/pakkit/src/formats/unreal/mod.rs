@@ -10,7 +10,7 @@ mod record;
 
 use sha1::{Digest, Sha1};
 
-use crate::archive::source::BUFFER;
+use super::digests::read_through;
 use crate::archive::{
     Archive, Attribute, Checks, Handler, Index, Info, Probe, Role, Source, Window,
 };
@@ -53,14 +53,8 @@ impl Sealed {
         if self.sha1 == [0; 20] {
             return Ok(false);
         }
-        let (mut hasher, end) = (Sha1::new(), self.offset + self.len);
-        for offset in (self.offset..end).step_by(BUFFER) {
-            hasher.update(window.read(
-                source,
-                offset,
-                (end - offset).min(BUFFER as u64) as usize,
-            )?);
-        }
+        let (mut hasher, range) = (Sha1::new(), self.offset..self.offset + self.len);
+        read_through(source, range, window, |bytes| hasher.update(bytes))?;
         if hasher.finalize()[..] == self.sha1 {
             return Ok(true);
         }

@@ -13,10 +13,10 @@ use super::SIGNATURE;
 use super::header::{Header, read_section};
 use super::set::SetName;
 use super::tree::EMBEDDED;
-use crate::archive::source::BUFFER;
 use crate::archive::writer::Sink;
 use crate::archive::{Archive, Checks, Source, Window};
 use crate::base::{Error, Fields, PutFields, Result, parallel};
+use crate::formats::digests::read_through;
 
 pub const FILE_HASHES_LEN: u64 = 48;
 const CHUNK_HASH_LEN: usize = 28;
@@ -62,7 +62,7 @@ impl Chunk {
             return confirm("MD5", &what, md5(file, range, window)?, self.hash);
         }
         let (mut hasher, mut found) = (blake3::Hasher::new(), Hash::default());
-        feed(file, range, window, |bytes| _ = hasher.update(bytes))?;
+        read_through(file, range, window, |bytes| _ = hasher.update(bytes))?;
         hasher.finalize_xof().fill(&mut found);
         confirm("BLAKE3", &what, found, self.hash)
     }
@@ -196,18 +196,6 @@ fn confirm(method: &str, what: &str, found: Hash, stated: Hash) -> Result<()> {
 
 fn md5(file: &Source, range: Range<u64>, window: &mut Window) -> Result<Hash> {
     let mut hasher = Md5::new();
-    feed(file, range, window, |bytes| hasher.update(bytes))?;
+    read_through(file, range, window, |bytes| hasher.update(bytes))?;
     Ok(hasher.finalize().into())
-}
-
-fn feed(
-    file: &Source,
-    range: Range<u64>,
-    window: &mut Window,
-    mut consume: impl FnMut(&[u8]),
-) -> Result<()> {
-    for offset in range.clone().step_by(BUFFER) {
-        consume(window.read(file, offset, (range.end - offset).min(BUFFER as u64) as usize)?);
-    }
-    Ok(())
 }
