@@ -25,9 +25,6 @@ pub(crate) enum Shape {
     Document,
     /// A map or a model, which is exported as one glTF file or as the pictures that it holds.
     Scene,
-    /// Anything else, which is exported as one file with this extension.
-    #[allow(dead_code, reason = "the first kinds to use it are maps and models")]
-    Structured(&'static str),
     /// The bytes as they are, which have this media type.
     Verbatim(&'static str),
 }

@@ -108,6 +108,7 @@ impl<'a> Hints<'a> {
     }
 }
 
-fn is_among(text: &[u8], choices: &[&str]) -> bool {
+/// Whether `text` is one of `choices`, in any letter case.
+pub(crate) fn is_among(text: &[u8], choices: &[&str]) -> bool {
     choices.iter().any(|choice| text.eq_ignore_ascii_case(choice.as_bytes()))
 }

@@ -92,7 +92,11 @@ pub(crate) fn area(width: usize, height: usize) -> Result<usize> {
 
 fn spend(used: &mut usize, amount: usize, limit: usize, unit: &str) -> Result<()> {
     *used = used.saturating_add(amount);
-    if *used > limit {
+    allow(*used, limit, unit)
+}
+
+pub(crate) fn allow(count: usize, limit: usize, unit: &str) -> Result<()> {
+    if count > limit {
         return Err(Error::new(
             ErrorKind::Limit,
             format!("the asset is past the limit of {limit} {unit}"),
@@ -102,5 +106,5 @@ fn spend(used: &mut usize, amount: usize, limit: usize, unit: &str) -> Result<()
 }
 
 pub(crate) fn allow_frames(count: usize) -> Result<()> {
-    spend(&mut 0, count, MAX_FRAMES, "frames")
+    allow(count, MAX_FRAMES, "frames")
 }

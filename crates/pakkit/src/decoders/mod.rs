@@ -32,7 +32,7 @@ pub use encode::Animation;
 pub(crate) use encode::Clip;
 pub(crate) use encoding::could_be_text;
 pub(crate) use format::{Expected, Format, Shape};
-pub(crate) use hints::{HEAD_LEN, Hints, Home, SAMPLE_LEN};
+pub(crate) use hints::{HEAD_LEN, Hints, Home, SAMPLE_LEN, is_among};
 pub(crate) use image::Image;
 use image::{Area, Pixels, colour_table};
 pub(crate) use indexing::{Indexer, Opacity, own_palette};

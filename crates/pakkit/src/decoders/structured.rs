@@ -19,10 +19,14 @@ pub(crate) trait Structured:
     fn viewer(&self) -> &'static str;
 
     /// The forms that it can be exported in, such as `png` or `json`.
-    fn exports(&self) -> &'static [&'static str];
+    fn exports(&self) -> &'static [&'static str] {
+        &[]
+    }
 
     /// Files that any program opens, under safe names.
-    fn export(&self, animation: Option<Animation>) -> Result<Files>;
+    fn export(&self, _animation: Option<Animation>) -> Result<Files> {
+        Ok(Files::new())
+    }
 
     /// Its format, where reading all of it tells more than the probe could.
     fn format(&self) -> Option<&'static Format> {

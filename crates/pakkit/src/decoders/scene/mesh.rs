@@ -6,7 +6,8 @@ use foldhash::HashMap;
 
 use super::material::Material;
 use super::space::{Point, Transform, add, cross, dot, subtract};
-use crate::base::{Error, ErrorKind, Name, Result};
+use crate::base::{Name, Result};
+use crate::decoders::limits::allow;
 
 /// Vertices, triangles and keys in all, with each pose counted. The largest maps have a tenth.
 const MOST_ITEMS: usize = 1 << 23;
@@ -170,15 +171,5 @@ impl Quota {
     pub fn spend(&mut self, items: usize) -> Result<()> {
         self.0 = self.0.saturating_add(items);
         allow(self.0, MOST_ITEMS, "vertices, triangles and keys")
-    }
-}
-
-pub(crate) fn allow(count: usize, limit: usize, unit: &str) -> Result<()> {
-    match count <= limit {
-        true => Ok(()),
-        false => Err(Error::new(
-            ErrorKind::Limit,
-            format!("the asset is past the limit of {limit} {unit}"),
-        )),
     }
 }

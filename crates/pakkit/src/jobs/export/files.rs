@@ -83,7 +83,6 @@ impl Naming {
         };
         match (self.shape, style) {
             (Shape::Document, _) => Target::Folder(named(b"")),
-            (Shape::Structured(extension), _) => Target::File(named(extension.as_bytes())),
             (Shape::Verbatim(_), _) => Target::File(named(&self.extension)),
             (Shape::Scene, Style::Gltf) => Target::File(named(b"glb")),
             (Shape::Sound, _) => Target::File(named(b"wav")),

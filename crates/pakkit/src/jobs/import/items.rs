@@ -6,6 +6,7 @@ use super::inputs::Input;
 use super::work::Destination;
 use crate::base::Name;
 use crate::base::name::hex_byte;
+use crate::decoders::is_among;
 
 /// What an export writes beside the frames of a sprite.
 const LAYOUT_FILE: (&str, &str) = ("frames", "json");
@@ -18,10 +19,6 @@ pub(super) struct Parts<'a> {
     pub folder: &'a [u8],
     pub stem: &'a [u8],
     pub extension: &'a [u8],
-}
-
-pub(super) fn is_among(text: &[u8], choices: &[&str]) -> bool {
-    choices.iter().any(|choice| text.eq_ignore_ascii_case(choice.as_bytes()))
 }
 
 impl<'a> Parts<'a> {

@@ -16,7 +16,7 @@ use std::ops::Range;
 
 use crate::base::name::until_nul;
 use crate::base::{Error, Fields, Result};
-use crate::decoders::scene::mesh::allow;
+use crate::decoders::limits::allow;
 use crate::decoders::scene::tables::{Record, Table, span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,9 +15,9 @@ use crate::decoders::formats::quake::texture;
 use crate::decoders::scene::mesh::{Geometry, Surface};
 use crate::decoders::scene::tables::{Record, Table};
 use crate::decoders::scene::{Blend, Counts, Painter, Summary, Texture};
-use crate::decoders::structured::{Files, Structured};
+use crate::decoders::structured::Structured;
 use crate::decoders::{
-    Animation, AssetKind, Companion, Content, Context, Expected, Format, Hints, Shape,
+    AssetKind, Companion, Content, Context, Expected, Format, Hints, Shape, is_among,
 };
 
 pub(in crate::decoders) static QUAKE: Format = Format {
@@ -111,9 +111,7 @@ fn with_miptexes(bsp: &Bsp, entities: &[Entity], painter: &mut Painter) -> Resul
         let number = texinfo.field(32).size32()?;
         let miptex = miptexes.get(number).and_then(Option::as_ref);
         let (name, size) = miptex.map_or((&b"(unnamed)"[..], [16; 2]), |it| (it.name, it.size));
-        if starts_with(name, "sky")
-            || UNSEEN.iter().any(|it| name.eq_ignore_ascii_case(it.as_bytes()))
-        {
+        if starts_with(name, "sky") || is_among(name, &UNSEEN) {
             return Ok(None);
         }
         let blend = if name.starts_with(b"{") { Blend::Masked } else { Blend::Opaque };
@@ -208,14 +206,6 @@ impl fmt::Display for SourceMap {
 impl Structured for SourceMap {
     fn viewer(&self) -> &'static str {
         "bytes"
-    }
-
-    fn exports(&self) -> &'static [&'static str] {
-        &[]
-    }
-
-    fn export(&self, _: Option<Animation>) -> Result<Files> {
-        Ok(Files::new())
     }
 
     fn warnings(&self) -> &[String] {

@@ -6,10 +6,9 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::doom::{DoomMap, Plan};
-use crate::base::Result;
 use crate::decoders::scene::{Counts, Summary};
-use crate::decoders::structured::{Files, Structured};
-use crate::decoders::{Animation, AssetKind, Companion, Content, Format, Shape};
+use crate::decoders::structured::Structured;
+use crate::decoders::{AssetKind, Companion, Content, Format, Shape};
 
 pub(crate) static DOOM: Format = Format {
     id: "doom-map",
@@ -47,13 +46,5 @@ impl fmt::Display for Described {
 impl Structured for Described {
     fn viewer(&self) -> &'static str {
         "plan"
-    }
-
-    fn exports(&self) -> &'static [&'static str] {
-        &[]
-    }
-
-    fn export(&self, _: Option<Animation>) -> Result<Files> {
-        Ok(Files::new())
     }
 }

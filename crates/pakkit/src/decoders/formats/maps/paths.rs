@@ -1,5 +1,7 @@
 //! Taking apart the paths that maps and models hold. Either slash separates folders.
 
+use crate::decoders::is_among;
+
 /// The folders with their closing slash, and the file's own name.
 pub(crate) fn split_folder(path: &[u8]) -> (&[u8], &[u8]) {
     path.split_at(path.iter().rposition(|byte| b"/\\".contains(byte)).map_or(0, |slash| slash + 1))
@@ -20,8 +22,7 @@ pub(crate) fn without_extension(path: &[u8]) -> &[u8] {
 }
 
 pub(crate) fn has_extension(path: &[u8], choices: &[&str]) -> bool {
-    extension(path)
-        .is_some_and(|own| choices.iter().any(|it| own.eq_ignore_ascii_case(it.as_bytes())))
+    extension(path).is_some_and(|own| is_among(own, choices))
 }
 
 pub(crate) fn starts_with(path: &[u8], prefix: impl AsRef<[u8]>) -> bool {

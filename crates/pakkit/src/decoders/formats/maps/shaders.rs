@@ -9,9 +9,10 @@ use super::paths::without_extension;
 use super::tokens::{Syntax, Token, Tokens};
 use crate::base::Result;
 use crate::base::name::until_nul;
+use crate::decoders::is_among;
 use crate::decoders::scene::Blend;
 
-const SYNTAX: Syntax = Syntax { has_c_comments: true, ..Syntax::WORDS };
+pub(in crate::decoders) const SYNTAX: Syntax = Syntax { has_c_comments: true, ..Syntax::WORDS };
 const MOST_FRAMES: usize = 8;
 pub(crate) const SKY_SIDES: [&str; 6] = ["rt", "bk", "lf", "ft", "up", "dn"];
 
@@ -147,9 +148,7 @@ impl<'a> Look<'a> {
     fn take(&mut self, keyword: Token, tokens: &mut Tokens<'a>, is_in_stage: bool, own: &'a [u8]) {
         let is_file = |name: &&[u8]| !matches!(name, [b'$' | b'*', ..] | [b'-']);
         let is = |word: Option<&&[u8]>, choices: &[&str]| {
-            word.is_some_and(|word| {
-                choices.iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes()))
-            })
+            word.is_some_and(|word| is_among(word, choices))
         };
         let mut next = |most| arguments(tokens, most);
         let stage = self.stages.last_mut().filter(|_| is_in_stage);

@@ -7,13 +7,13 @@ use serde::Serialize;
 
 use super::shaders;
 use super::source_text::{self, MapSource};
-use super::tokens::{Syntax, Tokens};
+use super::tokens::Tokens;
 use super::vmt::{self, Vmt};
-use crate::base::{Match, Name, Result};
+use crate::base::{Match, Name};
 use crate::decoders::formats::models::md3;
 use crate::decoders::scene::{Counts, Summary};
-use crate::decoders::structured::{Files, Structured, counted};
-use crate::decoders::{Animation, AssetKind, Content, Expected, Format, Shape};
+use crate::decoders::structured::{Structured, counted};
+use crate::decoders::{AssetKind, Content, Expected, Format, Shape};
 
 pub(in crate::decoders) static MAP_SOURCE: Format = Format {
     id: "map-source",
@@ -42,8 +42,8 @@ pub(in crate::decoders) static SHADERS: Format = Format {
     kind: AssetKind::Text,
     expected: |hints| Expected::perhaps_if(hints.has_extension(&["shader"])),
     probe: |head, hints| {
-        let syntax = Syntax { has_c_comments: true, ..Syntax::WORDS };
-        let has_block = || Tokens::new(head, syntax).nth(1).is_some_and(|it| it.is_mark(b'{'));
+        let has_block =
+            || Tokens::new(head, shaders::SYNTAX).nth(1).is_some_and(|it| it.is_mark(b'{'));
         (hints.has_extension(&["shader"]) && has_block())
             .then(|| Match::likely("it is named as a script, and begins with a definition"))?
     },
@@ -117,13 +117,5 @@ impl fmt::Display for Text {
 impl Structured for Text {
     fn viewer(&self) -> &'static str {
         "text"
-    }
-
-    fn exports(&self) -> &'static [&'static str] {
-        &[]
-    }
-
-    fn export(&self, _: Option<Animation>) -> Result<Files> {
-        Ok(Files::new())
     }
 }

@@ -11,7 +11,7 @@
 use super::quake::{self, Pose, animate};
 use crate::base::{Fields, Match, Result};
 use crate::decoders::formats::maps::paths::{file_name, with_each, without_extension};
-use crate::decoders::scene::mesh::allow;
+use crate::decoders::limits::allow;
 use crate::decoders::scene::tables::{Record, Table};
 use crate::decoders::scene::{Blend, Counts, Painter, Summary};
 use crate::decoders::{Content, Context, Expected, Format};

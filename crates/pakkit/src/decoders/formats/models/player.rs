@@ -3,7 +3,8 @@
 //! After some settings, each line is a first frame, a count, a count that loops and a rate. A line's
 //! place says which animation it is. The legs' frames are numbered as if the torso's came before.
 
-use crate::decoders::formats::maps::tokens::{Syntax, Tokens, number};
+use crate::decoders::formats::maps::shaders::SYNTAX;
+use crate::decoders::formats::maps::tokens::{Tokens, number};
 use crate::decoders::scene::mesh::{Clip, Motion};
 
 const BOTH: &str = "death1 dead1 death2 dead2 death3 dead3";
@@ -13,8 +14,7 @@ const LEGS: &str =
 
 /// Empty if the text is no such list. An animation past the model's frames is left out.
 pub(super) fn clips(text: &[u8], are_legs: bool, frame_count: usize) -> Vec<Clip> {
-    let (mut words, mut lines) =
-        (Tokens::new(text, Syntax { has_c_comments: true, ..Syntax::WORDS }), Vec::new());
+    let (mut words, mut lines) = (Tokens::new(text, SYNTAX), Vec::new());
     while let Some(first) = words.next() {
         let line = [first].into_iter().chain(std::iter::from_fn(|| words.next_on_line()));
         let numbers: Vec<Option<i16>> = line.map(|word| number(word.text)).collect();

@@ -16,7 +16,8 @@ use std::array::from_fn;
 use foldhash::HashMap;
 
 use crate::base::{Error, Fields, Match, Result};
-use crate::decoders::scene::mesh::{Clip, Geometry, MOST_POSES, Quota, Surface, allow};
+use crate::decoders::limits::allow;
+use crate::decoders::scene::mesh::{Clip, Geometry, MOST_POSES, Quota, Surface};
 use crate::decoders::scene::space::Point;
 use crate::decoders::scene::tables::{Record, Table};
 use crate::decoders::scene::{Blend, Counts, Painter, Summary};

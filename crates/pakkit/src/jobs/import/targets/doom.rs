@@ -6,8 +6,8 @@ use crate::assets::Category;
 use crate::base::{Error, Fields, Name, Remedy, Result};
 use crate::decoders::formats::doom::{flat, picture, screen, sound};
 use crate::decoders::formats::swatches;
-use crate::decoders::{Artwork, Family, Format, Recording, Shape};
-use crate::jobs::import::items::{Parts, is_among};
+use crate::decoders::{Artwork, Family, Format, Recording, Shape, is_among};
+use crate::jobs::import::items::Parts;
 use crate::jobs::import::work::{Destination, Form, Made, Role, Work};
 use crate::open::Opener;
 

@@ -8,9 +8,11 @@ use crate::archive::Format;
 use crate::base::Result;
 use crate::decoders::formats::quake::texture::PURE_BLUE;
 use crate::decoders::formats::quake::{CLEAR, picture, put_palette, sprite, texture};
-use crate::decoders::{Colour, Home, Image, Indexer, Opacity, Palette, Stencil, own_palette};
+use crate::decoders::{
+    Colour, Home, Image, Indexer, Opacity, Palette, Stencil, is_among, own_palette,
+};
 use crate::jobs::import::Import;
-use crate::jobs::import::items::{Parts, is_among};
+use crate::jobs::import::items::Parts;
 use crate::jobs::import::work::{Form, Role, Work};
 
 pub(super) static RULES: Rules = Rules {

@@ -8,13 +8,13 @@ mod texture_wads;
 mod walls;
 
 use super::Import;
-use super::items::{Parts, is_among};
+use super::items::Parts;
 use super::work::{Destination, Form, Made, Work};
 use crate::archive::Format;
 use crate::archive::writer::Review;
 use crate::assets::Assets;
 use crate::base::{Error, Remedy, Result};
-use crate::decoders::Family;
+use crate::decoders::{Family, is_among};
 
 static REGISTRY: [&Rules; 4] = [&doom::RULES, &quake::RULES, &quake2::RULES, &goldsrc::RULES];
 

@@ -6,9 +6,9 @@ use crate::base::{Error, Remedy, Result};
 use crate::decoders::formats::common;
 use crate::decoders::formats::quake::{CLEAR, picture, sprite, texture};
 use crate::decoders::formats::swatches;
-use crate::decoders::{Family, Image, Indexer, Palette, Recording};
+use crate::decoders::{Family, Image, Indexer, Palette, Recording, is_among};
 use crate::jobs::import::ImportOptions;
-use crate::jobs::import::items::{Parts, is_among};
+use crate::jobs::import::items::Parts;
 use crate::jobs::import::work::{Destination, Form, Role, Work};
 
 pub(super) static RULES: Rules = Rules {

@@ -2,10 +2,9 @@
 
 use super::{Rules, quake, texture_wads};
 use crate::base::{Error, Result};
-use crate::decoders::Family;
 use crate::decoders::formats::pcx;
 use crate::decoders::formats::quake::{CLEAR, texture};
-use crate::jobs::import::items::is_among;
+use crate::decoders::{Family, is_among};
 use crate::jobs::import::work::{Form, Work};
 
 pub(super) static RULES: Rules = Rules {

@@ -9,10 +9,9 @@ use crate::decoders::formats::quake::{CLEAR, picture, put_palette, texture};
 use crate::decoders::formats::swatches;
 use crate::decoders::{
     AssetKind, Budget, Content, Family, Format, Image, Indexer, MAX_FILE_SIZE, Palette, Stencil,
-    Turns,
+    Turns, is_among,
 };
 use crate::jobs::import::ImportOptions;
-use crate::jobs::import::items::is_among;
 use crate::jobs::import::work::{Form, Made, Work, in_words};
 use crate::write::Draft;
 

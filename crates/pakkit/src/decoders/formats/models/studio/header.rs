@@ -12,7 +12,7 @@
 //! in `NAME01.mdl` and so on, which begin with IDSQ. Version 44 and up is Source's, another format.
 
 use crate::base::{Fields, Result};
-use crate::decoders::scene::mesh::allow;
+use crate::decoders::limits::allow;
 use crate::decoders::scene::tables::{Record, Table, span};
 
 #[derive(Clone, Copy)]

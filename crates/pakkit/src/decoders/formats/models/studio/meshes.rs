@@ -12,7 +12,8 @@
 
 use super::header::Studio;
 use crate::base::{Error, Fields, Result};
-use crate::decoders::scene::mesh::{Bone, Part, Quota, Surface, allow};
+use crate::decoders::limits::allow;
+use crate::decoders::scene::mesh::{Bone, Part, Quota, Surface};
 use crate::decoders::scene::space::Transform;
 use crate::decoders::scene::tables::{Record, Table};
 use crate::decoders::scene::{Blend, Painter};
