@@ -1,5 +1,6 @@
 //! The games that files are converted for. Each is one module and one line here.
 
+mod between_wads;
 mod doom;
 mod goldsrc;
 mod quake;
