@@ -386,8 +386,8 @@ impl Companions for Finder<'_> {
         Some(own.shaders.get_or_init(|| shaders_in(places().map(|place| &place.archive))))
     }
 
-    fn names_beside(&self) -> Vec<Name> {
-        self.assets.names_beside(self.asset)
+    fn skins_beside(&self) -> Vec<Name> {
+        self.assets.skins_beside(self.asset)
     }
 }
 

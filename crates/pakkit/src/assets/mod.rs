@@ -31,6 +31,7 @@ pub(crate) mod surroundings;
 
 use std::fmt;
 use std::io::Read;
+use std::sync::OnceLock;
 
 pub use asset::{Asset, Frame, Samples};
 use companions::{Finder, Places};
@@ -57,12 +58,19 @@ pub struct Assets {
     /// Set if `archive` merely wraps one file on disk.
     loose: Option<address::Loose>,
     places: Places,
+    skins: OnceLock<surroundings::SkinsByFolder>,
 }
 
 impl Assets {
     /// The assets in `archive`. Nothing is read yet.
     pub fn new(archive: &Archive) -> Self {
-        Self { archive: archive.clone(), named: None, loose: None, places: Places::around(archive) }
+        Self {
+            archive: archive.clone(),
+            named: None,
+            loose: None,
+            places: Places::around(archive),
+            skins: OnceLock::new(),
+        }
     }
 
     /// No assets, for an archive that is yet to be made at `path`.

@@ -11,6 +11,9 @@ use crate::decoders::formats::maps::shaders::{self, Shaders};
 use crate::formats::doom_wad::map_len;
 use crate::open::Opener;
 
+/// The `.skin` files in each lower-case folder, so that no model walks the whole archive.
+pub(super) type SkinsByFolder = foldhash::HashMap<Vec<u8>, Vec<Name>>;
+
 /// The game's folder, for a file on disk that lies where games keep their maps and models.
 pub(crate) fn game_folder_of(file: &Path) -> Option<PathBuf> {
     const HOMES: [&str; 5] = ["maps", "models", "progs", "players", "sprites"];
@@ -67,19 +70,27 @@ impl Assets {
     }
 
     pub(super) fn lump_of_map(&self, label: &Entry, name: &[u8]) -> Result<Vec<u8>> {
-        let position = self.archive.entries().iter().position(|it| std::ptr::eq(it, label));
+        let position = self.archive.entries().element_offset(label);
         lump_of_map(&self.archive, position.unwrap_or(usize::MAX), name)
     }
 
-    pub(super) fn names_beside(&self, asset: &Name) -> Vec<Name> {
+    pub(super) fn skins_beside(&self, asset: &Name) -> Vec<Name> {
+        let is_skin = |name: &Name| has_extension(name.as_bytes(), &["skin"]);
         if let Some(loose) = &self.loose {
             let items = folder_of(&loose.path).read_dir().into_iter().flatten().flatten();
-            return items.map(|item| item.file_name().as_encoded_bytes().into()).collect();
+            let names = items.map(|item| Name::from(item.file_name().as_encoded_bytes()));
+            return names.filter(is_skin).collect();
         }
-        let (folder, _) = split_folder(asset.as_bytes());
-        let paths = self.archive.entries().iter().map(|entry| entry.name.as_bytes());
-        let siblings = paths.filter(|path| split_folder(path).0.eq_ignore_ascii_case(folder));
-        siblings.map(|path| file_name(path).into()).collect()
+        let folder_key = |name: &Name| split_folder(name.as_bytes()).0.to_ascii_lowercase();
+        let skins = self.skins.get_or_init(|| {
+            let mut skins = SkinsByFolder::default();
+            for entry in self.archive.entries().iter().filter(|entry| is_skin(&entry.name)) {
+                let file = file_name(entry.name.as_bytes());
+                skins.entry(folder_key(&entry.name)).or_default().push(file.into());
+            }
+            skins
+        });
+        skins.get(&folder_key(asset)).cloned().unwrap_or_default()
     }
 }
 

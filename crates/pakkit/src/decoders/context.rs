@@ -52,8 +52,8 @@ pub(crate) trait Companions {
     fn shaders(&self) -> Option<&Shaders> {
         None
     }
-    /// The names of the files in the asset's own folder.
-    fn names_beside(&self) -> Vec<Name> {
+    /// The names of the `.skin` files in the asset's own folder.
+    fn skins_beside(&self) -> Vec<Name> {
         Vec::new()
     }
 }

@@ -7,6 +7,7 @@ mod memory;
 mod oddities;
 mod palettes;
 mod real_files;
+mod scenes;
 mod show;
 mod texture_wads;
 

@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use super::shaders;
 use super::source_text::{self, MapSource};
-use super::tokens::Tokens;
+use super::tokens::{Tokens, narrowed};
 use super::vmt::{self, Vmt};
 use crate::base::{Match, Name};
+use crate::decoders::formats::common;
 use crate::decoders::formats::models::md3;
 use crate::decoders::scene::{Counts, Summary};
 use crate::decoders::structured::{Structured, counted};
@@ -22,12 +23,13 @@ pub(in crate::decoders) static MAP_SOURCE: Format = Format {
     shape: Shape::TEXT,
     kind: AssetKind::Map,
     probe: |head, hints| {
-        let has_brush = source_text::begins_like_one(head)?;
+        let has_brush = source_text::begins_like_one(&narrowed(head))?;
         (has_brush || hints.has_extension(&["map"]))
             .then(|| Match::likely("it begins with an entity, as a map's source does"))?
     },
     decode: |bytes, _| {
-        let map = MapSource::parse(bytes)?;
+        let text = narrowed(bytes);
+        let map = MapSource::parse(&text)?;
         let summary = Summary::new(map.textures, Counts::Map { entities: map.entities.len() });
         Ok(Text { summary, shaders: Vec::new() }.into())
     },
@@ -42,14 +44,16 @@ pub(in crate::decoders) static SHADERS: Format = Format {
     kind: AssetKind::Text,
     expected: |hints| Expected::perhaps_if(hints.has_extension(&["shader"])),
     probe: |head, hints| {
-        let has_block =
-            || Tokens::new(head, shaders::SYNTAX).nth(1).is_some_and(|it| it.is_mark(b'{'));
+        let has_block = || {
+            Tokens::new(&narrowed(head), shaders::SYNTAX).nth(1).is_some_and(|it| it.is_mark(b'{'))
+        };
         (hints.has_extension(&["shader"]) && has_block())
             .then(|| Match::likely("it is named as a script, and begins with a definition"))?
     },
     decode: |bytes, _| {
+        let text = narrowed(bytes);
         // A script that the engine ignores is still text, and lint says what is wrong with it.
-        let Ok(shaders) = shaders::parse(bytes) else { return Ok(Content::Verbatim) };
+        let Ok(shaders) = shaders::parse(&text) else { return Ok(Content::Verbatim) };
         let stages = shaders.iter().flat_map(|shader| shader.look().stages);
         let summary = Summary::new(stages.flat_map(|stage| stage.pictures), Counts::Nothing {});
         Ok(Text { summary, shaders: shaders.iter().map(|it| it.name.into()).collect() }.into())
@@ -63,11 +67,11 @@ pub(in crate::decoders) static SKIN: Format = Format {
     extensions: &["skin"],
     expected: |hints| Expected::perhaps_if(hints.has_extension(&["skin"])),
     probe: |head, hints| {
-        let is_list = || head.is_ascii() && !head.contains(&0) && head.contains(&b',');
+        let is_list = || common::is_text(head) && head.contains(&b',');
         (hints.has_extension(&["skin"]) && is_list())
             .then(|| Match::likely("it is named as a skin, and pairs surfaces with shaders"))?
     },
-    decode: |bytes, _| Ok(Text::of(md3::skin(bytes).map(|(_, shader)| shader)).into()),
+    decode: |bytes, _| Ok(Text::of(md3::skin(&narrowed(bytes)).map(|(_, shader)| shader)).into()),
     ..SHADERS
 };
 
@@ -77,10 +81,10 @@ pub(in crate::decoders) static VMT: Format = Format {
     extensions: &["vmt"],
     expected: |hints| Expected::perhaps_if(hints.has_extension(&["vmt"])),
     probe: |head, hints| {
-        (hints.has_extension(&["vmt"]) && vmt::begins_like_one(head))
+        (hints.has_extension(&["vmt"]) && vmt::begins_like_one(&narrowed(head)))
             .then(|| Match::likely("it is named as a material, and has a block of parameters"))?
     },
-    decode: |bytes, _| Ok(Text::of(Vmt::parse(bytes)?.textures).into()),
+    decode: |bytes, _| Ok(Text::of(Vmt::parse(&narrowed(bytes))?.textures).into()),
     ..SHADERS
 };
 

@@ -2,6 +2,8 @@
 //!
 //! The text is bytes, as it is for the engines: what matters in it are the names of files.
 
+use std::borrow::Cow;
+
 use crate::base::Error;
 use crate::base::name::until_nul;
 
@@ -46,17 +48,18 @@ pub(crate) struct Tokens<'a> {
     rest: &'a [u8],
     line: usize,
     syntax: Syntax,
+    is_utf16: bool,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a [u8], syntax: Syntax) -> Self {
         let text = text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text);
-        Self::within(until_nul(text), syntax)
+        Self { is_utf16: utf16_of(text).is_some(), ..Self::within(until_nul(text), syntax) }
     }
 
     /// Goes on in the middle of a text.
     pub fn within(rest: &'a [u8], syntax: Syntax) -> Self {
-        Self { rest, line: 1, syntax }
+        Self { rest, line: 1, syntax, is_utf16: false }
     }
 
     /// The next token, unless the line ends first.
@@ -74,12 +77,19 @@ impl<'a> Tokens<'a> {
 
     /// An error on the line of the last token.
     pub fn damaged(&self, cause: &str) -> Error {
+        if self.is_utf16 {
+            return Error::damaged("the text is UTF-16").advise("save it as UTF-8");
+        }
         Error::damaged(format!("on line {}, {cause}", self.line))
     }
 
     fn take(&mut self, len: usize) -> &'a [u8] {
         let (taken, rest) = self.rest.split_at(len.min(self.rest.len()));
-        self.line += taken.iter().filter(|byte| **byte == b'\n').count();
+        let ends_line = |at: &usize| match taken[*at] {
+            b'\r' => self.rest.get(at + 1) != Some(&b'\n'),
+            byte => byte == b'\n',
+        };
+        self.line += (0..taken.len()).filter(ends_line).count();
         self.rest = rest;
         taken
     }
@@ -136,7 +146,30 @@ impl<'a> Iterator for Tokens<'a> {
     }
 }
 
+fn utf16_of(text: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+    let (encoding, _) = encoding_rs::Encoding::for_bom(text)?;
+    (encoding != encoding_rs::UTF_8).then_some(encoding)
+}
+
+/// The text with UTF-16 turned to UTF-8. This is for showing and exporting, and not for saying what
+/// an engine would load.
+pub(in crate::decoders) fn narrowed(text: &[u8]) -> Cow<'_, [u8]> {
+    utf16_of(text)
+        .map_or(text.into(), |utf16| utf16.decode(text).0.into_owned().into_bytes().into())
+}
+
 /// The number that a token or a value spells.
 pub(crate) fn number<T: std::str::FromStr>(text: &[u8]) -> Option<T> {
     str::from_utf8(text).ok()?.trim().parse().ok()
+}
+
+#[test]
+fn an_error_names_its_line_or_the_encoding() {
+    let error = |text: &[u8]| {
+        let mut tokens = Tokens::new(text, Syntax::WORDS);
+        tokens.by_ref().for_each(drop);
+        tokens.damaged("it ends").reason().to_owned()
+    };
+    assert_eq!(error(b"a\nb\r\nc // d\r\ne\rf"), "on line 5, it ends");
+    assert_eq!(error(b"\xFF\xFEa\0"), "the text is UTF-16");
 }

@@ -47,8 +47,9 @@ impl<'a> Vmt<'a> {
         if !tokens.nth(1).is_some_and(|token| token.is_mark(b'{')) {
             return Err(tokens.damaged("a { should follow the shader's name"));
         }
-        // A condition such as `[$WIN32]` may follow a value.
-        let mut tokens = tokens.filter(|token| token.is_quoted || !token.text.starts_with(b"[$"));
+        // A condition such as `[$WIN32]` or `[!$X360]` may follow a value.
+        let mut tokens = tokens
+            .filter(|token| token.is_quoted || !matches!(token.text, [b'[', b'$' | b'!', ..]));
         while let Some(key) = tokens.next() {
             if key.is_mark(b'}') {
                 continue;

@@ -15,6 +15,7 @@ use crate::base::name::until_nul;
 use crate::base::{Error, Fields, Match, Name, Result};
 use crate::decoders::formats::maps::paths::{starts_with, without_extension};
 use crate::decoders::formats::maps::quake3::paint;
+use crate::decoders::formats::maps::tokens::narrowed;
 use crate::decoders::limits::allow;
 use crate::decoders::scene::mesh::{Clip, Geometry, MOST_POSES, Quota, Surface};
 use crate::decoders::scene::tables::{Record, Table};
@@ -117,7 +118,7 @@ pub(crate) fn skin(text: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
         let word = word.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(word).trim_ascii();
         word.strip_prefix(b"\"").and_then(|word| word.strip_suffix(b"\"")).unwrap_or(word)
     }
-    until_nul(text).split(|byte| b"\r\n".contains(byte)).filter_map(|line| {
+    until_nul(text).split(|byte| b"\r\n\x1A".contains(byte)).filter_map(|line| {
         let line = &line[..memchr::memmem::find(line, b"//").unwrap_or(line.len())];
         let mut words = line.split(|byte| *byte == b',').map(tidy);
         let (surface, shader) = (words.next()?, words.next()?);
@@ -137,12 +138,15 @@ pub(crate) fn without_level(name: &[u8]) -> &[u8] {
 fn skins_beside(context: &Context) -> Vec<(Name, Vec<u8>)> {
     const MOST_SKINS: usize = 32;
     let prefix = [without_level(context.hints.stem_and_extension().0), b"_"].concat();
-    let mut files = context.companions.names_beside();
-    files.retain(|it| starts_with(it.as_bytes(), &prefix) && it.as_bytes().ends_with(b".skin"));
-    files.sort_by_key(|file| (!file.as_bytes().ends_with(b"_default.skin"), file.clone()));
+    let mut files = context.companions.skins_beside();
+    files.retain(|it| starts_with(it.as_bytes(), &prefix));
+    files.sort_by_key(|file| {
+        (!file.as_bytes().to_ascii_lowercase().ends_with(b"_default.skin"), file.clone())
+    });
     let read = |file: &Name| {
         let name = without_extension(&file.as_bytes()[prefix.len()..]).into();
-        Some((name, context.companions.file(Companion::Path(file.as_bytes())).ok()?))
+        let text = context.companions.file(Companion::Path(file.as_bytes())).ok()?;
+        Some((name, narrowed(&text).into_owned()))
     };
     files.iter().take(MOST_SKINS).filter_map(read).collect()
 }
@@ -152,7 +156,7 @@ fn clips_beside(context: &Context, frame_count: usize) -> Option<Vec<Clip>> {
     let half = without_level(context.hints.stem_and_extension().0).to_ascii_lowercase();
     let is_half = half == b"upper" || half == b"lower";
     let text = is_half.then(|| context.companions.file(Companion::Path(b"animation.cfg")))?.ok()?;
-    Some(player::clips(&text, half == b"lower", frame_count))
+    Some(player::clips(&narrowed(&text), half == b"lower", frame_count))
 }
 
 fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
@@ -166,8 +170,11 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
         Table::new(bytes, "the list of frames", (header.field(92).size32()?, frame_count), 56)?;
     let names = frames.read(|frame| frame.field(40).raw_name(16))?;
     let (skins, mut quota) = (skins_beside(context), Quota::default());
-    let clips = clips_beside(context, frame_count).unwrap_or_default();
+    let clips = clips_beside(context, frame_count);
     let (mut painter, mut surfaces) = (Painter::new(context), Vec::new());
+    if clips.as_ref().is_some_and(Vec::is_empty) {
+        painter.warn("animation.cfg lists no animation that fits this model".into());
+    }
     for surface in &stored {
         let name = without_level(surface.header.field(4).raw_name(64)?);
         let own = surface.shaders()?.first().copied().filter(|it| !it.is_empty()).unwrap_or(name);
@@ -185,7 +192,9 @@ fn decode(bytes: &[u8], context: &mut Context) -> Result<Content> {
         Summary::new(shaders(bytes)?, Counts::Model { triangles, frame_count, skin_count });
     let geometry = Geometry {
         skins: skins.into_iter().map(|(name, _)| name).collect(),
-        clips: if clips.is_empty() { Clip::by_pose_names(&names) } else { clips },
+        clips: clips
+            .filter(|clips| !clips.is_empty())
+            .unwrap_or_else(|| Clip::by_pose_names(&names)),
         ..Geometry::of("model", surfaces)
     };
     Ok(painter.finish(summary, geometry))
