@@ -188,6 +188,7 @@ impl Format {
     ) -> Result<Content> {
         let mut context = Context { hints, companions, budget, missing_palette: None };
         let mut content = (self.decode)(bytes, &mut context)?;
+        context.budget.check_share()?;
         if let (Content::Pictures(pictures), Some(error)) = (&mut content, context.missing_palette)
         {
             pictures.frames.iter_mut().for_each(|frame| frame.problem = Some(error.clone()));

@@ -22,6 +22,8 @@ pub(crate) struct Budget {
     pages: usize,
     pixels: usize,
     work: usize,
+    /// It is one thread's share of the limits.
+    is_share: bool,
 }
 
 /// Bounds the pixels that all threads hold at once: small assets share the room, and a large one
@@ -42,7 +44,11 @@ impl Turns {
     pub fn take<T>(&self, size: u64, mut work: impl FnMut(Budget) -> Result<T>) -> Result<T> {
         if size <= self.share as u64 / 4 {
             let _shared = self.room.read().unwrap_or_else(PoisonError::into_inner);
-            match work(Budget { pixels: MAX_PIXELS - self.share, ..Budget::default() }) {
+            match work(Budget {
+                pixels: MAX_PIXELS - self.share,
+                is_share: true,
+                ..Budget::default()
+            }) {
                 Err(error) if error.kind() == ErrorKind::Limit => {}
                 outcome => return outcome,
             }
@@ -59,6 +65,12 @@ impl Budget {
         spend(&mut self.frames, 1, MAX_FRAMES, "frames")?;
         spend(&mut self.pixels, area, MAX_PIXELS, "pixels")?;
         Ok(area)
+    }
+
+    /// Fails if a share was too small. A decoder may have gone on without the picture that did not
+    /// fit, and what it gives must not depend on the number of threads.
+    pub(super) fn check_share(&self) -> Result<()> {
+        if self.is_share { allow(self.pixels, MAX_PIXELS, "pixels") } else { Ok(()) }
     }
 
     /// Allows for a cycle of `len` frames.

@@ -87,3 +87,19 @@ fn a_player_has_its_skins_and_animations_however_they_were_saved() {
     scratch.write("p/Animation.cfg", "sex m\n");
     scratch.run("export p/upper.md3 -o out --force").ok().says("animation.cfg lists no animation");
 }
+
+#[test]
+fn a_model_keeps_a_large_texture_on_any_number_of_threads() {
+    let scratch = Scratch::new();
+    let header = [0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 0, 4, 8, 0];
+    scratch.write("lamp.md3", md3(1, 1)).write("own.tga", padded(&header, 18 + (1 << 20)));
+    scratch.run("export lamp.md3 -o out --threads 64").ok();
+    assert_eq!(gltf(&scratch.read("out/lamp.glb"))["images"][0]["name"], "own");
+}
+
+#[test]
+fn the_poses_of_many_small_surfaces_are_counted() {
+    let scratch = Scratch::new();
+    scratch.write("swarm.md3", md3(2048, 1000));
+    scratch.run("show swarm.md3").exits(2).says("past the limit");
+}

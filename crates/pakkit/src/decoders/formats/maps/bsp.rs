@@ -191,6 +191,7 @@ impl<'a> Bsp<'a> {
                 const LONGEST: usize = 260;
                 let names = self.unpacked(43)?;
                 let names = names.split(|byte| *byte == 0).filter(|name| !name.is_empty());
+                allow(names.clone().count(), 1 << 16, "materials")?;
                 Ok(names.map(|name| name[..name.len().min(LONGEST)].to_vec().into()).collect())
             }
         }

@@ -82,7 +82,8 @@ impl<'a> Stored<'a> {
         let (count, triangles) = (self.number(80)?, self.number(84)?);
         let vertices = self.table("the list of vertices", count * frame_count, 100, 8)?;
         let triangles = self.table("the list of triangles", triangles, 88, 12)?;
-        quota.spend(vertices.len() + triangles.len() * frame_count)?;
+        // glTF spends about as much on each pose of a surface as on 64 vertices.
+        quota.spend(vertices.len() + (64 + triangles.len()) * frame_count)?;
         let pose = |frame| {
             let point = |it: &mut Fields| {
                 Ok([it.i16()?, it.i16()?, it.i16()?].map(|it| f32::from(it) / 64.0))
