@@ -103,3 +103,24 @@ fn the_poses_of_many_small_surfaces_are_counted() {
     scratch.write("swarm.md3", md3(2048, 1000));
     scratch.run("show swarm.md3").exits(2).says("past the limit");
 }
+
+#[test]
+fn a_map_of_hexen_2_has_its_faces() {
+    let lumps = [
+        (3, vec![0; 12]),
+        (6, vec![0; 40]),
+        (7, padded(&longs(&[0, 0, 3]), 20)),
+        (12, vec![0; 4]),
+        (13, vec![0; 12]),
+        (14, padded(&[vec![0; 76], longs(&[1])].concat(), 4 * 80)),
+    ];
+    let mut map = padded(&[29], 124);
+    for (number, lump) in lumps {
+        let place = longs(&[map.len() as i32, lump.len() as i32]);
+        map[4 + 8 * number..][..8].copy_from_slice(&place);
+        map.extend(lump);
+    }
+    let scratch = Scratch::new();
+    scratch.write("keep.bsp", map).run("export keep.bsp -o out").ok();
+    assert_eq!(gltf(&scratch.read("out/keep.glb"))["meshes"][0]["name"], "map");
+}

@@ -23,7 +23,11 @@ pub(super) fn surfaces<'a>(
     let (is_quake2, is_wide) = (bsp.dialect == Dialect::Quake2, bsp.is_wide);
     let ([vertices, faces, edges, surfedges, models], model_len, texinfos) = match is_quake2 {
         true => ([2, 6, 11, 12, 13], 48, bsp.texinfos()?),
-        false => ([3, 7, 12, 13, 14], 64, bsp.table(6, "the list of texture placements", 40)?),
+        false => (
+            [3, 7, 12, 13, 14],
+            quake_model_len(bsp.lump(14)),
+            bsp.table(6, "the list of texture placements", 40)?,
+        ),
     };
     let width = if is_wide { 4 } else { 2 };
     let index = |fields: &mut Fields| match is_wide {
@@ -69,4 +73,11 @@ pub(super) fn surfaces<'a>(
         }
     }
     Ok(surfaces)
+}
+
+/// Hexen II has Quake's version and four more hulls. An unused one lies where Quake's world has its
+/// count of faces.
+fn quake_model_len(models: &[u8]) -> usize {
+    let is_hexen2 = models.len().is_multiple_of(80) && models.get(60..64) == Some(&[0; 4]);
+    if is_hexen2 { 80 } else { 64 }
 }
