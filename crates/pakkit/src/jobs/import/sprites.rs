@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::items::Parts;
 use super::work::Work;
@@ -18,12 +19,16 @@ struct Layout {
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct FrameRecord {
     width: Option<usize>,
     height: Option<usize>,
     origin_x: Option<i32>,
     origin_y: Option<i32>,
     duration: Option<u16>,
+    /// An export writes it, but no sprite that is imported has a place for it.
+    #[serde(rename = "name")]
+    _name: IgnoredAny,
 }
 
 impl Work<'_> {
@@ -57,12 +62,16 @@ impl Work<'_> {
                     };
                     self.picture_at(at).map(|art| (art.image, art.origin)).map_err(blame)?
                 }
-                None => (Image::indexed(0, 0, Vec::new(), Palette::new([])), None),
+                None => {
+                    self.room.frame(0, 0)?;
+                    (Image::indexed(0, 0, Vec::new(), Palette::new([])), None)
+                }
             };
             let middle = ((image.width() / 2) as i32, (image.height() / 2) as i32);
-            let origin =
-                self.to.options.origin.or(record.origin_x.zip(record.origin_y)).or(own_origin);
-            let frame = Frame { origin: origin.unwrap_or(middle), ..Frame::new(image) };
+            let (x, y) = own_origin.unwrap_or(middle);
+            let listed = (record.origin_x.unwrap_or(x), record.origin_y.unwrap_or(y));
+            let frame =
+                Frame { origin: self.to.options.origin.unwrap_or(listed), ..Frame::new(image) };
             frames.push(Frame { duration: record.duration.unwrap_or(frame.duration), ..frame });
         }
         let cycles = if layout.cycles.is_empty() {

@@ -97,4 +97,11 @@ fn a_layout_sets_the_blend_however_it_was_saved_and_a_slip_in_it_is_named() {
     with(r#"{"setings": {}}"#).exits(2).says("setings");
     with(r#"{"cycles": [[0, 1]]}"#).exits(2).says("frame 1");
     with(r#"{"frames": [{}, {}]}"#).exits(2).says("lists 2 pictures");
+    with(r#"{"frames": [{"Origin_X": 5}]}"#).exits(2).says("Origin_X");
+    with(r#"{"frames": [{"origin_y": 9, "name": "a"}]}"#).ok();
+    assert_eq!(scratch.picture("mod", "sprites/glow/000.png").origin, Some((1, 9)));
+    let empty = r#"{"width": 0},"#.repeat(65537);
+    with(&format!(r#"{{"frames": [{empty} {{}}], "cycles": [[0]]}}"#))
+        .exits(2)
+        .says("65536 frames");
 }

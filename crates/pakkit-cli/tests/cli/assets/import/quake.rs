@@ -164,6 +164,8 @@ fn quake2_gets_wal_textures_and_pcx_pictures() {
     let header = [format!("{:\0<32}", "e1u1/wall").into(), longs(&[16, 16, 100, 356, 420, 436])];
     let expected = [header.concat(), vec![0; 44], vec![240; 340]].concat();
     assert_eq!(scratch.lump("pak1.pak", "textures/e1u1/wall.wal"), expected);
+    scratch.run("import pak2.pak art --as mod/ --palette pak0.pak").ok();
+    assert_eq!(scratch.lump("pak2.pak", "mod/textures/e1u1/wall.wal"), expected);
 }
 
 #[test]

@@ -43,8 +43,8 @@ fn convert(work: &mut Work, form: Form) -> Result<()> {
 
 fn convert_texture(work: &mut Work) -> Result<()> {
     let (image, indexer) = (work.picture()?.image, work.indexer(CLEAR.into()));
-    let below =
-        work.name.folders().skip(usize::from(work.name.nearest_of(&["textures"]).is_some()));
+    let top = work.name.folders().position(|folder| is_among(folder, &["textures"]));
+    let below = work.name.folders().skip(top.map_or(0, |top| top + 1));
     let inner = below.chain([work.name.stem]).collect::<Vec<_>>().join(&b'/');
     if inner.len() > LONGEST_NAME {
         let len = inner.len();
