@@ -2,10 +2,9 @@
 
 use super::{Rules, quake, texture_wads};
 use crate::base::{Error, Result};
-use crate::decoders::Family;
 use crate::decoders::formats::pcx;
 use crate::decoders::formats::quake::{CLEAR, texture};
-use crate::jobs::import::items::is_among;
+use crate::decoders::{Family, is_among};
 use crate::jobs::import::work::{Form, Work};
 
 pub(super) static RULES: Rules = Rules {
@@ -44,8 +43,8 @@ fn convert(work: &mut Work, form: Form) -> Result<()> {
 
 fn convert_texture(work: &mut Work) -> Result<()> {
     let (image, indexer) = (work.picture()?.image, work.indexer(CLEAR.into()));
-    let below =
-        work.name.folders().skip(usize::from(work.name.nearest_of(&["textures"]).is_some()));
+    let top = work.name.folders().position(|folder| is_among(folder, &["textures"]));
+    let below = work.name.folders().skip(top.map_or(0, |top| top + 1));
     let inner = below.chain([work.name.stem]).collect::<Vec<_>>().join(&b'/');
     if inner.len() > LONGEST_NAME {
         let len = inner.len();
