@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::engine::Engine;
 use super::launch::Launch;
 use super::rules::Rules;
-use super::search::{CopyId, Finding, Rule, Stack, Survey};
+use super::search::{CopyId, Finding, Rule, Stack, Survey, first_few};
 use crate::base::{AtPath, Error, Job, Remedy, Result, printable};
 use crate::open::{FolderOptions, Opener};
 pub(super) use layers::contents_of;
@@ -76,17 +76,13 @@ impl Game {
     /// What casts doubt on every answer, such as a fault that keeps the game from starting, or
     /// packs that are there but not loaded.
     pub fn warnings(&self) -> Vec<String> {
-        const NAMED: usize = 5;
         let unloaded = self.stack.unloaded.iter();
         let unloaded = unloaded.filter(|it| it.rule.is_some_and(|rule| rule != Rule::DAMAGED));
-        let mut sources: Vec<String> =
+        let sources: Vec<String> =
             unloaded.map(|it| printable(&it.location.source).into()).collect();
-        if let more @ 2.. = sources.len().saturating_sub(NAMED) {
-            sources.splice(NAMED.., [format!("and {more} more")]);
-        }
         let left_out = (!sources.is_empty()).then(|| {
             let (title, order) = (self.engine().title(), Remedy::Action("order"));
-            format!("{title} does not load {}; {order} says why", sources.join(", "))
+            format!("{title} does not load {}; {order} says why", first_few(sources))
         });
         self.grave_findings().into_iter().chain(left_out).collect()
     }

@@ -5,6 +5,7 @@ use super::walk::Row;
 use crate::archive::{Archive, Entry, Origin};
 use crate::base::{Error, Name, Remedy, Result};
 use crate::game::references::{Class, Reference, Standing, Subject, Target};
+use crate::game::search::first_few;
 
 /// What goes into a [bundle](Needs::bundle), and what stops one.
 #[derive(Clone, Copy, Debug, Default)]
@@ -72,7 +73,6 @@ impl Needs<'_> {
     }
 
     fn check(&self, options: BundleOptions) -> Result<()> {
-        const NAMED: usize = 5;
         if let Some(problem) = self.problems.first() {
             return Err(problem.clone());
         }
@@ -84,15 +84,12 @@ impl Needs<'_> {
         }
         let missing =
             self.needs.iter().filter(|need| need.class == Class::Needed && need.is_missing());
-        let mut paths: Vec<String> = missing.map(|need| need.path.to_string()).collect();
+        let paths: Vec<String> = missing.map(|need| need.path.to_string()).collect();
         if options.allows_missing || paths.is_empty() {
             return Ok(());
         }
-        if let more @ 2.. = paths.len().saturating_sub(NAMED) {
-            paths.splice(NAMED.., [format!("and {more} more")]);
-        }
         let cause =
-            format!("nothing was written, since needed files are missing: {}", paths.join(", "));
+            format!("nothing was written, since needed files are missing: {}", first_few(paths));
         Err(Error::refused(cause).suggest(Remedy::Use("allow-missing"), "add them, or {}"))
     }
 

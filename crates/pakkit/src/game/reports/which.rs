@@ -138,15 +138,7 @@ impl Game {
         resolution
     }
 
-    /// The first copy in search order, without the cost of explaining it.
-    #[allow(dead_code)]
-    pub(crate) fn winner(&self, path: impl AsRef<[u8]>) -> Option<Candidate> {
-        let request = self.stack.profile.as_request(path.as_ref());
-        let found = (self.rules().namespace.find)(&self.stack, &request).found;
-        found.first().map(|copy| self.candidate(*copy))
-    }
-
-    pub(crate) fn candidate(&self, copy: CopyId) -> Candidate {
+    pub(super) fn candidate(&self, copy: CopyId) -> Candidate {
         let copy = self.stack.followed(copy);
         let layer = &self.stack.layers[copy.layer];
         let (source, archive) = (layer.location.source.clone(), layer.archive.clone());
@@ -154,7 +146,7 @@ impl Game {
     }
 
     /// Judges copies that are in search order.
-    pub(crate) fn resolve(
+    pub(super) fn resolve(
         &self,
         path: Name,
         copies: &[CopyId],

@@ -185,3 +185,12 @@ object!(Finding, |finding| {
     "entry": finding.entry,
     "message": finding.message,
 });
+
+/// The first few of some names, for a message.
+pub(crate) fn first_few(mut names: Vec<String>) -> String {
+    const NAMED: usize = 5;
+    if let more @ 2.. = names.len().saturating_sub(NAMED) {
+        names.splice(NAMED.., [format!("and {more} more")]);
+    }
+    names.join(", ")
+}

@@ -9,6 +9,7 @@ pub(super) mod settings;
 mod stack;
 mod survey;
 
+pub(super) use finding::first_few;
 pub use finding::{Finding, Level, Rule};
 pub(super) use layer::{CopyId, Layer, Mount, Precedence, Tie, Unit, Unloaded, Via};
 pub(super) use location::Location;
