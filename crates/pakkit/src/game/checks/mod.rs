@@ -29,6 +29,14 @@ pub(super) fn head(archive: &Archive, index: usize, len: u64) -> Vec<u8> {
     if is_read { head } else { Vec::new() }
 }
 
+/// Whether a text is what Notepad calls Unicode, in which an engine sees nothing but a stray byte.
+pub(super) fn is_utf16(text: &[u8]) -> bool {
+    matches!(
+        text,
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1.., 0, 1.., 0, ..] | [0, 1.., 0, 1.., ..]
+    )
+}
+
 impl Check<'_> {
     pub fn begins_with(&self, index: usize, signature: &[u8]) -> bool {
         head(self.archive, index, signature.len() as u64) == signature

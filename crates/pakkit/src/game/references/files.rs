@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 
 use super::{Conventions, Reference, Stock, Target};
 use crate::archive::{Archive, Entry, Format, Origin};
-use crate::base::{Limits, Name, Result};
+use crate::base::{Error, Limits, Name, Result};
+use crate::game::checks::is_utf16;
 use crate::game::search::{CopyId, Matches, Matching, Stack};
 
 pub(crate) struct Files<'a> {
@@ -103,6 +104,18 @@ impl<'a> Files<'a> {
     pub fn read(&self, copy: CopyId) -> Result<Vec<u8>> {
         let copy = self.stack.followed(copy);
         crate::assets::read(&self.stack.layers[copy.layer].archive, copy.index)
+    }
+
+    /// Reads a text that the engine takes byte by byte.
+    pub fn read_text(&self, copy: CopyId) -> Result<Vec<u8>> {
+        let text = self.read(copy)?;
+        if is_utf16(&text) {
+            let (name, source) = (self.name(copy), self.stack.source(copy));
+            return Err(Error::damaged(format!(
+                "{name} in {source} is UTF-16, which the engine cannot read; save it as UTF-8"
+            )));
+        }
+        Ok(text)
     }
 
     /// Opens a file as the archive that it is.

@@ -156,7 +156,7 @@ impl<'a> Scan<'a> {
         outcome
     }
 
-    /// Like [`through`](Self::through), with the contents of a file.
+    /// Like [`through`](Self::through), with the text of a file.
     pub fn inside(
         &mut self,
         copy: Option<CopyId>,
@@ -164,7 +164,7 @@ impl<'a> Scan<'a> {
         work: impl FnOnce(&mut Self, &[u8]) -> Result<()>,
     ) -> Result<()> {
         let Some(copy) = copy else { return Ok(()) };
-        let (name, contents) = (self.files.name(copy), self.files.read(copy)?);
+        let (name, contents) = (self.files.name(copy), self.files.read_text(copy)?);
         let outcome = self.through(name.clone(), class, |scan| work(scan, &contents));
         outcome.map_err(|error| error.in_entry(&name))
     }

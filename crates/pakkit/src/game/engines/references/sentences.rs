@@ -15,7 +15,8 @@ const PATH: &[u8] = b"sound/sentences.txt";
 type Sentences = HashMap<Vec<u8>, Vec<Vec<u8>>>;
 
 fn read(files: &Files) -> Result<Sentences> {
-    let text = files.winner(PATH).map(|copy| files.read(copy)).transpose()?.unwrap_or_default();
+    let text =
+        files.winner(PATH).map(|copy| files.read_text(copy)).transpose()?.unwrap_or_default();
     let mut sentences = Sentences::default();
     let text = text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&text);
     for line in text.split(|byte| b"\r\n".contains(byte)) {

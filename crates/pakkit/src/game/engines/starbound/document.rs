@@ -3,6 +3,7 @@
 use crate::archive::Archive;
 use crate::base::{Error, ErrorKind, Result};
 use crate::codecs::starbound::{Json, MAX_DEPTH};
+use crate::game::checks::is_utf16;
 use crate::game::search::Change;
 
 /// The size of a file, and of all that its patches copy, since a few copies can double it each.
@@ -14,7 +15,7 @@ pub(super) fn read_json(archive: &Archive, index: usize) -> Result<Json> {
         return Err(Error::new(ErrorKind::Limit, "pakkit patches files of 16 MiB at most"));
     }
     let bytes = archive.read_entry(&archive.entries()[index])?;
-    if matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+    if is_utf16(&bytes) {
         return Err(Error::damaged("the file is UTF-16; save it as UTF-8"));
     }
     match Json::parse_file(&bytes)? {

@@ -4,7 +4,8 @@
 
 use foldhash::HashSet;
 
-use super::tables::{self, ANIMATION_LEN, SWITCH_LEN, Tables, WALL_LUMPS, Wall, Walls, upper};
+use super::tables::{self, ANIMATION_LEN, SWITCH_LEN, Tables};
+use super::walls::{WALL_LUMPS, Wall, Walls, upper};
 use crate::archive::{Archive, Entry, Format, Kind, Source};
 use crate::base::{Name, Result};
 use crate::decoders::formats::maps::paths::{between, file_name, without_extension};

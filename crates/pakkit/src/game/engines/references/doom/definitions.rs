@@ -8,14 +8,11 @@
 
 use foldhash::HashMap;
 
-use super::tables::upper;
+use super::walls::upper;
 use crate::base::{Name, Result};
 use crate::decoders::formats::maps::tokens::{Syntax, Token, Tokens, number};
 use crate::game::references::Files;
 use crate::game::search::CopyId;
-
-pub(super) const SYNTAX: Syntax =
-    Syntax { punctuation: b"{}=,", has_c_comments: true, has_escapes: true };
 
 /// What an animation or a switch shows beside the picture that it is named for.
 pub(super) enum Frame {
@@ -35,7 +32,19 @@ pub(super) struct Definitions {
     pub animations: Vec<CopyId>,
 }
 
-fn is_among(word: &Token, keywords: &[&str]) -> bool {
+/// The words of a text, without the comments from `;` that Hexen has.
+pub(super) fn words(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
+    const SYNTAX: Syntax = Syntax { punctuation: b"{}=,", has_c_comments: true, has_escapes: true };
+    let mut comment = None;
+    Tokens::new(text, SYNTAX).filter(move |word| {
+        if !word.is_quoted && word.text.starts_with(b";") {
+            comment = Some(word.line);
+        }
+        comment != Some(word.line)
+    })
+}
+
+pub(super) fn is_among(word: &Token, keywords: &[&str]) -> bool {
     !word.is_quoted && keywords.iter().any(|keyword| word.is(keyword))
 }
 
@@ -44,16 +53,16 @@ impl Definitions {
     pub fn read(files: &Files) -> Result<Self> {
         let mut all = Self { animations: files.matches(b"ANIMDEFS").found, ..Self::default() };
         for copy in files.matches(b"TEXTURES").found.into_iter().rev() {
-            all.add_textures(copy, &files.read(copy)?);
+            all.add_textures(copy, &files.read_text(copy)?);
         }
         for copy in all.animations.clone().into_iter().rev() {
-            all.add_frames(&files.read(copy)?);
+            all.add_frames(&files.read_text(copy)?);
         }
         Ok(all)
     }
 
     fn add_textures(&mut self, lump: CopyId, text: &[u8]) {
-        let mut words = Tokens::new(text, SYNTAX).filter(|word| !is_among(word, &["optional"]));
+        let mut words = words(text).filter(|word| !is_among(word, &["optional"]));
         let (mut depth, mut own) = (0usize, None);
         while let Some(word) = words.next() {
             depth =
@@ -75,7 +84,7 @@ impl Definitions {
 
     fn add_frames(&mut self, text: &[u8]) {
         const QUALIFIERS: [&str; 6] = ["optional", "doom", "heretic", "hexen", "strife", "any"];
-        let mut words = Tokens::new(text, SYNTAX).filter(|word| !is_among(word, &QUALIFIERS));
+        let mut words = words(text).filter(|word| !is_among(word, &QUALIFIERS));
         let mut own = None;
         while let Some(word) = words.next() {
             if is_among(&word, &["texture", "flat", "switch", "animateddoor"]) {

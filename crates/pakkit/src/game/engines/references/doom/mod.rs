@@ -5,6 +5,7 @@ mod bundle;
 mod definitions;
 mod level;
 mod tables;
+mod walls;
 
 use foldhash::HashSet;
 
@@ -19,7 +20,7 @@ use crate::game::references::{
 };
 use crate::game::search::{CopyId, Stack};
 use definitions::Frame;
-use tables::{Tables, WALL_LUMPS};
+use tables::Tables;
 
 pub(crate) const DOOM: Conventions = Conventions {
     subject: |stack, copy| {
@@ -61,11 +62,11 @@ enum Kind {
 fn read(scan: &mut Scan, is_zdoom: bool) -> Result<()> {
     let (wad, label) = home_of_map(scan.files, scan.copy)?;
     let map = DoomMap::read(|name| lump_of_map(&wad, label, name.as_bytes()))?;
-    let sky = level::sky_and_music(scan, map.flats.contains(&"F_SKY1".into()))?;
+    let tables = Tables::of(scan.files)?;
+    let sky = tables.levels.sky_and_music(scan, map.flats.contains(&"F_SKY1".into()));
     for lump in ["ANIMATED", "SWITCHES"] {
         scan.if_there(&[lump]);
     }
-    let tables = Tables::of(scan.files)?;
     tables.definitions.animations.iter().for_each(|lump| scan.refer_to(Class::Optional, *lump));
     let mut surfaces = Surfaces { tables, is_zdoom, seen: HashSet::default() };
     let walls = map.walls.into_iter().chain(sky).map(|name| (Kind::Wall, name));
@@ -196,27 +197,28 @@ impl Surfaces<'_> {
         Some(())
     }
 
-    /// `None` if neither table has it.
+    /// `None` if no table has it.
     fn wall(&self, scan: &mut Scan, name: &Name) -> Option<()> {
-        let Tables { walls, stock_walls, .. } = self.tables;
+        let Tables { walls, homes, stock_walls, .. } = self.tables;
         let position = *walls.positions.get(name)?;
-        let (wall, lump) = (&walls.all[position], WALL_LUMPS[usize::from(position >= walls.split)]);
+        let (wall, home) = (&walls.all[position], homes[position]);
         let standing = match stock_walls.get(name) {
             Some(stock) if stock == wall => Standing::Stock,
             Some(_) => Standing::Override,
             None => Standing::Own,
         };
-        let table = Target::Within(scan.files.winner(lump.as_bytes())?);
         scan.add(Reference {
             standing: Some(standing),
-            ..Reference::new(name.clone(), Class::Needed, table)
+            ..Reference::new(name.clone(), Class::Needed, Target::Within(home.table))
         });
         scan.through(name.clone(), Class::Needed, |scan| {
             // A bundle repeats the stock's entries in these, so they override nothing.
-            for name in [lump, "PNAMES"].into_iter().filter(|_| standing != Standing::Stock) {
-                let target =
-                    scan.files.winner(name.as_bytes()).map_or(Target::Absent, Target::File);
-                let table = Reference::new(name.into(), Class::Needed, target);
+            let lumps = [
+                (scan.files.name(home.table), Target::File(home.table)),
+                ("PNAMES".into(), home.patch_names.map_or(Target::Absent, Target::File)),
+            ];
+            for (name, target) in lumps.into_iter().filter(|_| standing != Standing::Stock) {
+                let table = Reference::new(name, Class::Needed, target);
                 scan.add(Reference { standing: Some(Standing::Own), ..table });
             }
             for (patch, _) in &wall.patches {
