@@ -6,6 +6,7 @@ use super::quake;
 use super::references;
 use crate::archive::{Entry, Value};
 use crate::base::{Error, Name, Remedy, Result, text};
+use crate::game::checks::is_utf16;
 use crate::game::rules::{Evidence, Namespace, Rules};
 use crate::game::search::settings::{ADDONS, HD, LANGUAGE, LOW_VIOLENCE, NO_HD};
 use crate::game::search::{
@@ -117,6 +118,11 @@ fn read_description(survey: &mut Survey, game: &str) -> [Option<String>; 2] {
         survey.findings.push(Rule::UNREADABLE_FILE.at(&file.source, error.to_string()));
         Vec::new()
     });
+    if is_utf16(&bytes) {
+        let message = "the engine ignores it, since it is UTF-16; save it as UTF-8";
+        survey.findings.push(Rule::BAD_CONFIG.at(&file.source, message));
+        return [None, None];
+    }
     let text = text::with_plain_line_ends(&text::decode(&bytes));
     let value_of = |key: &str| {
         let mut pairs = text.lines().filter_map(|line| {

@@ -15,6 +15,7 @@ use crate::decoders::formats::maps::shaders::{self, Definition, Look, SKY_SIDES,
 use crate::decoders::formats::maps::source_text::MapSource;
 use crate::decoders::formats::maps::tokens::{Syntax, Tokens};
 use crate::decoders::formats::models::md3;
+use crate::game::checks::is_utf16;
 use crate::game::references::{Class, Conventions, Files, Scan};
 use crate::game::search::{CopyId, Finding, Rule, has_any};
 
@@ -46,7 +47,7 @@ struct Scripts {
     /// The file of each script among the shaders.
     copies: Vec<CopyId>,
     /// Those that the engine ignores whole.
-    broken: Vec<(CopyId, Error)>,
+    broken: Vec<(CopyId, Finding)>,
     /// By the name of a map in lower case.
     arenas: HashMap<Vec<u8>, CopyId>,
     unreadable: Option<Error>,
@@ -55,9 +56,17 @@ struct Scripts {
 impl Scripts {
     fn read(files: &Files) -> Self {
         let mut all = Self::default();
+        let fault = |copy, rule: Rule, message: String| {
+            (copy, rule.at(files.stack.source(copy), message).about(&files.name(copy)))
+        };
         let mut read = |copy| {
-            let text = files.read(copy).map_err(|error| all.unreadable = Some(error));
-            Some((copy, text.ok()?))
+            let text = files.read(copy).map_err(|error| all.unreadable = Some(error)).ok()?;
+            if is_utf16(&text) {
+                let message = "it is UTF-16, which the engine cannot read; save it as UTF-8";
+                all.broken.push(fault(copy, Rule::IGNORED_FILE, message.into()));
+                return None;
+            }
+            Some((copy, text))
         };
         let [scripts, arenas] = [".shader", ".arena"].map(|extension| {
             files.list(b"scripts/", extension).into_iter().filter_map(&mut read).collect::<Vec<_>>()
@@ -68,7 +77,11 @@ impl Scripts {
                     all.shaders.add(&script);
                     all.copies.push(copy);
                 }
-                Err(error) => all.broken.push((copy, error)),
+                Err(error) => {
+                    let message =
+                        format!("{}, so ioquake3 ignores the whole script", error.reason());
+                    all.broken.push(fault(copy, Rule::BAD_SHADER, message));
+                }
             }
         }
         for (copy, text) in arenas {
@@ -98,10 +111,6 @@ impl Scripts {
 
 fn check_scripts(files: &Files) -> Vec<Finding> {
     let scripts = files.tables(Scripts::read);
-    let broken = scripts.broken.iter().map(|(copy, error)| {
-        let message = format!("{}, so ioquake3 ignores the whole script", error.reason());
-        Rule::BAD_SHADER.at(files.stack.source(*copy), message).about(&files.name(*copy))
-    });
     let clashes = scripts.shaders.all().filter_map(<[Definition]>::split_last);
     let clashes =
         clashes.flat_map(|(winner, losers)| losers.iter().map(move |loser| (loser, winner)));
@@ -111,7 +120,7 @@ fn check_scripts(files: &Files) -> Vec<Finding> {
     let mut clashes: Vec<Finding> =
         clashes.map(|(loser, winner)| scripts.clash(files, loser, winner)).collect();
     clashes.sort_by(|a, b| a.message.cmp(&b.message));
-    broken.chain(clashes).collect()
+    scripts.broken.iter().map(|(_, finding)| finding.clone()).chain(clashes).collect()
 }
 
 /// The extensions that an engine tries, in order.
@@ -144,6 +153,11 @@ impl Codecs {
     fn map(&self, scan: &mut Scan) -> Result<()> {
         let (bsp, scripts) =
             (common::bsp(scan, Dialect::Quake3)?, scan.files.tables(Scripts::read));
+        // What the map seems to lack may be in one of its author's scripts that does not count.
+        let layer = scan.copy.layer;
+        for (_, finding) in scripts.broken.iter().filter(|(copy, _)| copy.layer == layer) {
+            scan.note(finding.to_string());
+        }
         // The compiler gives this name to a surface that has none.
         let drawn = bsp.drawn_shaders()?.into_iter().filter(|name| *name != b"noshader");
         self.shaders(scan, Class::Needed, drawn);

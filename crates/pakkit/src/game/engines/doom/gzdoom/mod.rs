@@ -1,23 +1,20 @@
 //! GZDoom and UZDoom. The rules are those of `filesystem.cpp`, `resourcefile.cpp` and `d_main.cpp`.
 
+mod autoload;
 mod flatten;
 mod listing;
 mod names;
 
-use std::path::Path;
-
 use super::boom::DSDA_DOOM;
-use super::files::{self, Takes, glob, takes_only_wads};
-use super::iwad::{Iwad, prefixes};
+use super::files::{self, Takes, takes_only_wads};
 use super::lumps::visible;
 use super::port::{self, Port};
 use super::{check, sprites};
-use crate::base::platform::folder_of;
-use crate::base::{Error, ErrorKind, Remedy, Result, text};
+use crate::base::{Remedy, text};
 use crate::game::checks::{Check, head};
 use crate::game::engines::references;
 use crate::game::rules::{Evidence, Namespace, Rules};
-use crate::game::search::{CopyId, Location, Profile, Rule, Stack, Survey, ZipReader};
+use crate::game::search::{CopyId, Profile, Rule, Stack, ZipReader};
 
 pub(in crate::game::engines) const GZDOOM: Rules = Rules {
     profile: Profile {
@@ -71,7 +68,7 @@ const PORT: Port = Port {
         }
         other => other,
     },
-    autoload,
+    autoload: autoload::files,
     namespaces: &["sprites", "flats", "colormaps", "acs", "textures", "voices", "hires", "voxels"],
     list: listing::list,
     turn_of_patch: port::files_before_lumps,
@@ -114,50 +111,4 @@ fn check_names(check: &mut Check) {
         finding.rule != Rule::UNREACHABLE_NAME
             && !(is_unwrapped && finding.rule == Rule::WRONG_ROOT)
     });
-}
-
-/// The skins, and the `Path` lines of the INI's sections for all games and for this IWAD.
-fn autoload(survey: &Survey, ini: &Location, of: Option<&Location>) -> Result<Vec<Location>> {
-    if of.is_some() {
-        return Ok(Vec::new());
-    }
-    if ini.is_folder {
-        let cause = "GZDoom lists what it autoloads in its INI file";
-        return Err(Error::refused(cause).advise("name that file").in_file(&ini.source));
-    }
-    let (path, bytes) = (&survey.root.path, survey.read(ini)?);
-    let (iwad, program) =
-        (Iwad::new(path, &survey.opener.open(path)?), Location::root(folder_of(path)));
-    let text = text::with_plain_line_ends(&text::decode(&bytes));
-    let mut files: Vec<_> =
-        program.reach("skins").iter().flat_map(|it| glob(it, &["wad"])).collect();
-    for section in ["Global"].into_iter().chain(prefixes(iwad.id)) {
-        let heading = format!("[{section}.Autoload]");
-        let lines = text.lines().map(str::trim).skip_while(|it| !it.eq_ignore_ascii_case(&heading));
-        let pairs =
-            lines.skip(1).take_while(|it| !it.starts_with('[')).filter_map(|it| it.split_once('='));
-        for (_, value) in pairs.filter(|(key, _)| key.trim().eq_ignore_ascii_case("path")) {
-            let value = value.trim().replace('\\', "/");
-            files.extend(expand(&value, &program).ok_or_else(|| {
-                let cause = format!("it autoloads {value}, which is not there");
-                Error::new(ErrorKind::NotFound, cause).advise("mend the line").in_file(&ini.source)
-            })?);
-        }
-    }
-    Ok(files)
-}
-
-/// The file that a line names, or those that its wildcard matches.
-fn expand(value: &str, program: &Location) -> Option<Vec<Location>> {
-    let reach = |path: &str| match path.strip_prefix("~/").or(path.strip_prefix("$HOME/")) {
-        Some(rest) => program.reach(std::env::home_dir()?.join(rest)),
-        None => program.reach(Path::new(&path.replacen("$PROGDIR", ".", 1))),
-    };
-    let (folder, pattern) = value.rsplit_once('/').unwrap_or(("", value));
-    if !pattern.contains(['*', '?']) {
-        return reach(value).map(|file| vec![file]);
-    }
-    let pattern = globset::Glob::new(pattern).ok()?.compile_matcher();
-    let files = reach(folder)?.children().into_iter();
-    Some(files.filter(|file| !file.is_folder && pattern.is_match(file.name())).collect())
 }
