@@ -1,7 +1,6 @@
 //! Some maps, with all that they need and a clean install lacks.
 
 use super::Needs;
-use super::walk::Row;
 use crate::archive::{Archive, Entry, Origin};
 use crate::base::{Error, Name, Remedy, Result};
 use crate::game::references::{Class, Reference, Standing, Subject, Target};
@@ -31,22 +30,17 @@ impl BundleOptions {
     }
 }
 
-impl Row {
-    fn is_bundled(&self) -> bool {
-        let Reference { class, target, standing, .. } = self.reference;
-        let is_own = class != Class::SourceOnly && standing != Some(Standing::Stock);
-        target != Target::Absent && (self.is_chosen || is_own)
-    }
-}
-
 impl Needs<'_> {
     /// The maps and models with all that they refer to, less stock and what only editors read.
     /// Save it through [`Draft::copy_of`](crate::Draft::copy_of), or extract it. Its
     /// [`warnings`](Archive::warnings) say what is missing and what overrides stock.
     pub fn bundle(&self, options: BundleOptions) -> Result<Archive> {
         self.check(options)?;
-        let bundled = self.rows.iter().filter(|row| row.is_bundled()).map(|row| &row.reference);
-        let bundled: Vec<&Reference> = bundled.collect();
+        let bundled: Vec<&Reference> = self.bundled().collect();
+        if bundled.is_empty() {
+            let cause = "every map and model here is stock, so there is nothing to bundle";
+            return Err(Error::refused(cause).advise("name those that you want"));
+        }
         let assembled = (self.files.conventions.assemble)(&self.files, &bundled)?;
         let (like, limits) = (assembled.native_format(), *assembled.limits());
         let (mut entries, mut warnings) = (assembled.entries().to_vec(), self.remarks(&bundled));
@@ -70,6 +64,16 @@ impl Needs<'_> {
     /// Whether the engine knows a [`download_list`](BundleOptions::download_list).
     pub fn has_download_list(&self) -> bool {
         self.files.conventions.download_list.is_some()
+    }
+
+    /// A stock map goes in only if it was named.
+    fn bundled(&self) -> impl Iterator<Item = &Reference> {
+        let rows = self.rows.iter().filter(|row| {
+            let Reference { class, target, standing, .. } = row.reference;
+            let is_own = class != Class::SourceOnly && standing != Some(Standing::Stock);
+            target != Target::Absent && (is_own || row.is_chosen && !self.is_of_all)
+        });
+        rows.map(|row| &row.reference)
     }
 
     fn check(&self, options: BundleOptions) -> Result<()> {
@@ -126,13 +130,11 @@ impl Needs<'_> {
                 return Err(Error::refused(cause).suggest(Remedy::Setting("res"), "leave out {}"));
             }
         };
-        let bundled = self.rows.iter().filter(|row| row.is_bundled());
         let names: foldhash::HashMap<Target, &Name> =
-            bundled.map(|row| (row.reference.target, row.reference.spelling())).collect();
-        let maps = self
-            .chosen
-            .iter()
-            .filter(|it| (conventions.subject)(files.stack, **it) == Some(Subject::Map));
+            self.bundled().map(|it| (it.target, it.spelling())).collect();
+        let chosen = self.chosen.iter().filter(|it| names.contains_key(&Target::File(**it)));
+        let maps =
+            chosen.filter(|it| (conventions.subject)(files.stack, **it) == Some(Subject::Map));
         let list = |map| {
             let rows = self.graph.rows(files, &[map]).into_iter().map(|row| row.reference);
             let rows = rows.filter(|reference| reference.class != Class::SourceOnly);

@@ -44,6 +44,8 @@ pub struct Needs<'a> {
     files: Files<'a>,
     graph: Graph,
     chosen: Vec<CopyId>,
+    /// Nothing was named, so all maps and models were chosen.
+    is_of_all: bool,
     /// One for each of `needs`, as they were first.
     rows: Vec<Row>,
 }
@@ -150,7 +152,9 @@ impl Game {
             .for_each(|(row, standing)| row.reference.standing = standing);
         let needs = rows.iter().map(|row| Need::of(&files, row)).collect();
         let (warnings, problems) = (self.warnings(), self.problems().to_vec());
-        let mut report = Needs { needs, unmatched, warnings, problems, files, graph, chosen, rows };
+        let is_of_all = patterns.is_empty() && self.own_file.is_none();
+        let mut report =
+            Needs { needs, unmatched, warnings, problems, files, graph, chosen, is_of_all, rows };
         report.warnings.extend(self.doubt_about_files.clone());
         report.take_in_doubts();
         Ok(report)

@@ -4,10 +4,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::lumps::{COMMON_NAMESPACES, is_named, marker_prefix, request_in, units};
 use super::port::{Listing, Port, Role};
-use crate::archive::{Archive, Entry, Value};
+use crate::archive::{Archive, Entry};
 use crate::base::{Name, Remedy};
 use crate::formats::doom_wad::map_len;
 use crate::game::checks::{Check, Obstacle};
+use crate::game::engines::references::doom::is_iwad;
 use crate::game::search::{Excess, Host, Location, Rule};
 
 /// What follows a map's label. The engine counts its way to each.
@@ -15,10 +16,6 @@ const MAP_LUMPS: [&str; 10] = [
     "THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES", "SEGS", "SSECTORS", "NODES", "SECTORS", "REJECT",
     "BLOCKMAP",
 ];
-
-fn is_iwad(archive: &Archive) -> bool {
-    matches!(archive.attributes().get("wad.kind"), Some(Value::Text(kind)) if kind.as_bytes() == b"IWAD")
-}
 
 pub(super) fn too_many_lumps(wad: &Archive) -> Option<Obstacle> {
     /// The DOS game's limit on a PWAD, as Chocolate Doom imitates it.

@@ -27,16 +27,18 @@ pub(crate) const DOOM: Conventions = Conventions {
         (map_len(stack.unit(copy)).is_some() || is_own_wad(stack, copy)).then_some(Subject::Map)
     },
     scan: |scan| read(scan, false),
-    is_shipped: |_, layer| {
-        layer.is_install_folder
-            || matches!(layer.archive.attributes().get("wad.kind"), Some(Value::Text(kind)) if kind.as_bytes() == b"IWAD")
-    },
+    is_shipped: |_, layer| layer.is_install_folder || is_iwad(&layer.archive),
     assemble: bundle::assemble,
     bundle_extension: "wad",
     ..Conventions::PLAIN
 };
 
 pub(crate) const GZDOOM: Conventions = Conventions { scan: |scan| read(scan, true), ..DOOM };
+
+pub(crate) fn is_iwad(wad: &Archive) -> bool {
+    let kind = wad.attributes().get("wad.kind");
+    matches!(kind, Some(Value::Text(kind)) if kind.as_bytes() == b"IWAD")
+}
 
 /// In a PK3, each map is a WAD under `maps`.
 fn is_own_wad(stack: &Stack, copy: CopyId) -> bool {
