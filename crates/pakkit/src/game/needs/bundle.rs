@@ -1,10 +1,10 @@
 //! Some maps, with all that they need and a clean install lacks.
 
 use super::Needs;
-use super::walk::Row;
 use crate::archive::{Archive, Entry, Origin};
 use crate::base::{Error, Name, Remedy, Result};
 use crate::game::references::{Class, Reference, Standing, Subject, Target};
+use crate::game::search::first_few;
 
 /// What goes into a [bundle](Needs::bundle), and what stops one.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,22 +30,17 @@ impl BundleOptions {
     }
 }
 
-impl Row {
-    fn is_bundled(&self) -> bool {
-        let Reference { class, target, standing, .. } = self.reference;
-        let is_own = class != Class::SourceOnly && standing != Some(Standing::Stock);
-        target != Target::Absent && (self.is_chosen || is_own)
-    }
-}
-
 impl Needs<'_> {
     /// The maps and models with all that they refer to, less stock and what only editors read.
     /// Save it through [`Draft::copy_of`](crate::Draft::copy_of), or extract it. Its
     /// [`warnings`](Archive::warnings) say what is missing and what overrides stock.
     pub fn bundle(&self, options: BundleOptions) -> Result<Archive> {
         self.check(options)?;
-        let bundled = self.rows.iter().filter(|row| row.is_bundled()).map(|row| &row.reference);
-        let bundled: Vec<&Reference> = bundled.collect();
+        let bundled: Vec<&Reference> = self.bundled().collect();
+        if bundled.is_empty() {
+            let cause = "every map and model here is stock, so there is nothing to bundle";
+            return Err(Error::refused(cause).advise("name those that you want"));
+        }
         let assembled = (self.files.conventions.assemble)(&self.files, &bundled)?;
         let (like, limits) = (assembled.native_format(), *assembled.limits());
         let (mut entries, mut warnings) = (assembled.entries().to_vec(), self.remarks(&bundled));
@@ -71,8 +66,17 @@ impl Needs<'_> {
         self.files.conventions.download_list.is_some()
     }
 
+    /// A stock map goes in only if it was named.
+    fn bundled(&self) -> impl Iterator<Item = &Reference> {
+        let rows = self.rows.iter().filter(|row| {
+            let Reference { class, target, standing, .. } = row.reference;
+            let is_own = class != Class::SourceOnly && standing != Some(Standing::Stock);
+            target != Target::Absent && (is_own || row.is_chosen && !self.is_of_all)
+        });
+        rows.map(|row| &row.reference)
+    }
+
     fn check(&self, options: BundleOptions) -> Result<()> {
-        const NAMED: usize = 5;
         if let Some(problem) = self.problems.first() {
             return Err(problem.clone());
         }
@@ -84,15 +88,12 @@ impl Needs<'_> {
         }
         let missing =
             self.needs.iter().filter(|need| need.class == Class::Needed && need.is_missing());
-        let mut paths: Vec<String> = missing.map(|need| need.path.to_string()).collect();
+        let paths: Vec<String> = missing.map(|need| need.path.to_string()).collect();
         if options.allows_missing || paths.is_empty() {
             return Ok(());
         }
-        if let more @ 2.. = paths.len().saturating_sub(NAMED) {
-            paths.splice(NAMED.., [format!("and {more} more")]);
-        }
         let cause =
-            format!("nothing was written, since needed files are missing: {}", paths.join(", "));
+            format!("nothing was written, since needed files are missing: {}", first_few(paths));
         Err(Error::refused(cause).suggest(Remedy::Use("allow-missing"), "add them, or {}"))
     }
 
@@ -129,13 +130,11 @@ impl Needs<'_> {
                 return Err(Error::refused(cause).suggest(Remedy::Setting("res"), "leave out {}"));
             }
         };
-        let bundled = self.rows.iter().filter(|row| row.is_bundled());
         let names: foldhash::HashMap<Target, &Name> =
-            bundled.map(|row| (row.reference.target, row.reference.spelling())).collect();
-        let maps = self
-            .chosen
-            .iter()
-            .filter(|it| (conventions.subject)(files.stack, **it) == Some(Subject::Map));
+            self.bundled().map(|it| (it.target, it.spelling())).collect();
+        let chosen = self.chosen.iter().filter(|it| names.contains_key(&Target::File(**it)));
+        let maps =
+            chosen.filter(|it| (conventions.subject)(files.stack, **it) == Some(Subject::Map));
         let list = |map| {
             let rows = self.graph.rows(files, &[map]).into_iter().map(|row| row.reference);
             let rows = rows.filter(|reference| reference.class != Class::SourceOnly);
