@@ -33,7 +33,10 @@ pub(super) fn head(archive: &Archive, index: usize, len: u64) -> Vec<u8> {
 pub(super) fn is_utf16(text: &[u8]) -> bool {
     matches!(
         text,
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1.., 0, 1.., 0, ..] | [0, 1.., 0, 1.., ..]
+        [0xFF, 0xFE, ..]
+            | [0xFE, 0xFF, ..]
+            | [1..=255, 0, 1..=255, 0, ..]
+            | [0, 1..=255, 0, 1..=255, ..]
     )
 }
 
