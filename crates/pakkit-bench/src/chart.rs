@@ -4,25 +4,20 @@ use std::fmt::Write;
 
 use crate::bench::{Row, Unit};
 
-const PEERS: [&str; 10] = [
-    "GNU tar",
-    "bsdtar",
-    "zip",
-    "unzip",
-    "7-Zip",
-    "sourcepp",
-    "vpk",
-    "PhysicsFS",
-    "deutex",
-    "loose",
-];
+/// What pakkit is measured against when that is not a rival.
+const YARDSTICKS: [&str; 7] = ["cat", "md5sum", "`", "our ", "a tenth", "1,000", "20 with"];
 const LABEL_WIDTH: f64 = 540.0;
 const BAR_WIDTH: f64 = 260.0;
 const ROW_HEIGHT: usize = 24;
 
 pub fn draw(rows: &[Row]) -> String {
     let has_peer = |row: &&Row| {
-        matches!(row.unit, Unit::Seconds) && PEERS.iter().any(|peer| row.against.contains(peer))
+        let is_yardstick = YARDSTICKS.iter().any(|start| row.against.starts_with(start));
+        // The runtime's rows are drawn for the largest pack alone.
+        let is_of_smaller_pack = [" 1,000,", " 10,000,", "PAK of 1,000", "PAK of 10,000"]
+            .iter()
+            .any(|size| row.job.contains(size));
+        matches!(row.unit, Unit::Seconds) && !is_yardstick && !is_of_smaller_pack
     };
     let rows: Vec<&Row> = rows.iter().filter(has_peer).collect();
     let closest = rows

@@ -6,8 +6,8 @@ mod disks;
 mod fronts;
 mod game_packs;
 mod importing;
-mod maps;
 mod mods;
+mod open_arena;
 mod packs;
 mod rebuilding;
 mod runtime;
@@ -40,7 +40,8 @@ const GROUPS: &[Group] = &[
     ("python", fronts::python),
     ("bevy", fronts::bevy),
     ("conflicts", tools::conflicts),
-    ("needs", maps::needs),
+    ("needs", open_arena::needs),
+    ("grep", open_arena::grep),
     ("mods", mods::conflicts),
     ("export", tools::export),
     ("import", importing::run_all),

@@ -216,19 +216,24 @@ pub fn start(bench: &mut Bench) -> Result<()> {
 }
 
 pub fn deflated(bench: &mut Bench) -> Result<()> {
-    workloads::prepare(bench, "real")?;
-    run(&mut bench.line("(cd real) zip -6qr ../theirs.zip ."))?;
-    run(&mut bench.line("pakkit create ours.zip real"))?;
-    let peers =
-        |lines: [(&'static str, &str); 3]| lines.map(|(peer, line)| (peer, line.to_string()));
+    ["real", "doom"].into_iter().try_for_each(|name| deflate_and_inflate(bench, name))
+}
+
+fn deflate_and_inflate(bench: &mut Bench, name: &str) -> Result<()> {
+    workloads::prepare(bench, name)?;
+    run(&mut bench.line(&format!("(cd {name}) zip -6qr ../theirs.zip .")))?;
+    run(&mut bench.line(&format!("pakkit create ours.zip {name}")))?;
+    let peers = |lines: [(&'static str, &str); 3]| {
+        lines.map(|(peer, line)| (peer, line.replace("{}", name)))
+    };
     let others = [
-        ("zip -6", "(cd real) zip -6qr ../out/x.zip ."),
-        ("bsdtar", "bsdtar -acf out/x.zip -C real ."),
-        ("7-Zip", "(cd real) 7z a -tzip -mx3 ../out/x.zip ."),
+        ("zip -6", "(cd {}) zip -6qr ../out/x.zip ."),
+        ("bsdtar", "bsdtar -acf out/x.zip -C {} ."),
+        ("7-Zip", "(cd {}) 7z a -tzip -mx3 ../out/x.zip ."),
     ];
     bench.race(
-        "Create a deflated ZIP, real",
-        "pakkit create out/x.zip real",
+        &format!("Create a deflated ZIP, {name}"),
+        &format!("pakkit create out/x.zip {name}"),
         &peers(others),
         Some(0.15),
     )?;
@@ -248,10 +253,10 @@ pub fn deflated(bench: &mut Bench) -> Result<()> {
         ("7-Zip", "7z x -oout theirs.zip"),
     ];
     bench.race(
-        "Extract a deflated ZIP, real",
+        &format!("Extract a deflated ZIP, {name}"),
         "pakkit extract theirs.zip -o out",
         &peers(others),
-        Some(0.22),
+        (name == "real").then_some(0.22),
     )?;
     ["ours.zip", "theirs.zip"].iter().for_each(|file| remove(&bench.path(file)));
     Ok(())

@@ -90,7 +90,7 @@ pub fn page(bench: &mut Bench) -> Result<()> {
         times[0],
         "1,000 entries",
         times[1],
-        Some(3.0),
+        Some(1.5),
     );
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Following the references of OpenArena's maps, beside merely inflating them.
+//! Following references and searching in all of OpenArena, beside merely inflating it.
 
 use anyhow::{Result, ensure};
 use pakkit::game::{Engine, Game, Launch};
@@ -31,5 +31,17 @@ pub fn needs(bench: &mut Bench) -> Result<()> {
         times[1],
         Some(0.6),
     );
+    Ok(())
+}
+
+pub fn grep(bench: &mut Bench) -> Result<()> {
+    const WORD: &str = "railgun";
+    let line = format!("pakkit grep {WORD} {GAME}/baseoa --follow-links");
+    // Counting makes grep read to the end.
+    let pipeline = format!("unzip -p '{GAME}/baseoa/*.pk3' 2>/dev/null | grep -ac {WORD}");
+    let ours: Trial = Box::new(|| Ok(bench.time_and_memory(&line)?.0));
+    let theirs = Box::new(|| run(bench.command("sh").args(["-c", &pipeline])));
+    let times = bench.medians(vec![ours, theirs])?;
+    bench.time("`grep` a word in OpenArena", times[0], "unzip -p into grep", times[1], Some(0.1));
     Ok(())
 }
