@@ -25,10 +25,14 @@ fn saves() -> Vec<Save> {
         });
     };
     for format in pakkit::Format::all().filter(|format| format.can_write()) {
-        let create = format!("one --format {}", format.id());
-        add("x.bin", &create, "add {} new --as A.C");
+        // DRS numbers its entries, and Yaz0 names its only one after the file.
+        let (folder, name) =
+            if format.id() == "drs" { ("numbered", "1.bin") } else { ("one", "A.C") };
+        let create = format!("{folder} --format {}", format.id());
+        let edit = format!("add {{}} new --as {name}");
+        add("A.C.bin", &create, &edit);
         if format.can_append() {
-            add("x.bin", &create, "add {} new --as A.C --append");
+            add("A.C.bin", &create, &format!("{edit} --append"));
         }
     }
     add("x.pak", "many", "add {} many/2.bin --as A.C");
@@ -51,6 +55,7 @@ fn saves() -> Vec<Save> {
 fn prepare() -> Scratch {
     let scratch = Scratch::new();
     scratch.write("one/A.C", noise(1, 3000)).write("new", noise(2, 5000));
+    scratch.write("numbered/1.bin", noise(1, 3000));
     (0..3).for_each(|seed| _ = scratch.write(format!("many/{seed}.bin"), noise(seed, 300_000)));
     scratch.write("some/0.bin", noise(0, 300_000)).write("some/text", "so it goes ".repeat(99));
     scratch.write("game/baseq3/maps/a.bsp", made::quake3(&["a"], "classname=worldspawn"));
