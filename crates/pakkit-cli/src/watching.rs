@@ -74,13 +74,14 @@ fn real_path(path: &Path) -> PathBuf {
 
 /// The pack, a temporary file, or a numbered part such as `pak01_003.vpk` beside `pak01_dir.vpk`.
 fn is_written_by_a_build(path: &Path, pack: &Path) -> bool {
-    let set = |path: &Path| {
-        let (set, _) = path.file_stem()?.to_str()?.rsplit_once('_')?;
-        Some((path.parent()?.join(set), path.extension()?.to_owned()))
+    let split = |path: &Path| {
+        let (set, suffix) = path.file_stem()?.to_str()?.rsplit_once('_')?;
+        Some((path.parent()?.join(set).with_added_extension(path.extension()?), suffix.to_owned()))
     };
     let is_part = || {
-        let suffix = path.file_stem().and_then(|stem| stem.to_str()?.rsplit('_').next());
-        suffix.is_some_and(|number| number.parse::<u16>().is_ok()) && set(path) == set(pack)
+        split(path).zip(split(pack)).is_some_and(|((set, number), (own_set, _))| {
+            set == own_set && number.parse::<u16>().is_ok()
+        })
     };
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     path == pack || (name.starts_with(".pakkit-") && name.ends_with(".tmp")) || is_part()

@@ -115,3 +115,14 @@ fn watching_rebuilds_on_each_change_and_outlives_a_failed_build() {
     std::fs::rename(scratch.path(too_long), scratch.path("mod/short")).unwrap();
     wait_for(r#""entries":6,"written":true"#);
 }
+
+#[test]
+fn watching_sees_files_that_are_named_like_the_parts_of_a_pack() {
+    let scratch = with_mod();
+    let mut watcher = Watcher::start(scratch.command(PAKKIT).args(["create", "mod/a.pak", "mod"]));
+    for (count, name) in (4..).zip(["000.png", "walk_1.png", "a_001.pak"]) {
+        assert!(watcher.any(|build| build.contains(&format!(r#""entries":{count},"#))));
+        scratch.write(format!("mod/{name}"), "1");
+    }
+    assert!(watcher.any(|build| build.contains(r#""entries":7,"#)));
+}

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
-use std::io::{BufRead, BufReader, Lines};
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdout, Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -211,13 +213,15 @@ impl Run {
 }
 
 /// A running `create --watch`, which gives the JSON of each build.
-pub struct Watcher(Child, Lines<BufReader<ChildStdout>>);
+pub struct Watcher(Child, Receiver<String>);
 
 impl Watcher {
     pub fn start(create: &mut Command) -> Self {
         create.args(["--watch", "--json"]).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = create.spawn().unwrap();
-        let builds = BufReader::new(child.stdout.take().unwrap()).lines();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let (sender, builds) = mpsc::channel();
+        std::thread::spawn(move || lines.try_for_each(|line| sender.send(line.unwrap())));
         Self(child, builds)
     }
 }
@@ -226,7 +230,9 @@ impl Iterator for Watcher {
     type Item = String;
 
     fn next(&mut self) -> Option<String> {
-        self.1.next().map(Result::unwrap)
+        let build = self.1.recv_timeout(Duration::from_secs(120));
+        assert_ne!(build, Err(RecvTimeoutError::Timeout), "no build came");
+        build.ok()
     }
 }
 
