@@ -160,7 +160,7 @@ scenario("a selection is downloaded as a ZIP, repeated names included", async (s
   await scene.page.keyboard.press("Control+a");
   await scene.row("B").click({ modifiers: ["Control"] });
   const zip = await scene.download("Download as ZIP");
-  assert.deepEqual(scene.contents(zip), { A: "first", "A~2": "second", "%2E%2E": "up" });
+  assert.deepEqual(scene.contents(zip), { A: "first", "A~2": "second", ".%2E": "up" });
 });
 
 scenario("a damaged pack says what is wrong", async (scene) => {

@@ -111,7 +111,8 @@ mainScenario("edits in a WAD and around it are undone in any order, and saved to
   await scene.row("gone.txt").click();
   await scene.press("Delete");
   await scene.showsRows("e1.wad");
-  await scene.row("e1.wad").dblclick();
+  await scene.row("e1.wad").click();
+  await scene.page.keyboard.press("Enter");
   await scene.row("DEH").first().click();
   await scene.press("Delete");
   await scene.showsRows("DEH", "DEH", "LAST");

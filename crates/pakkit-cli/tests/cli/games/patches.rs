@@ -108,6 +108,14 @@ fn conflicts_names_the_values_that_two_mods_write() {
 }
 
 #[test]
+fn conflicts_names_the_mod_that_took_away_what_another_patches() {
+    let removal = json!([{"op": "remove", "path": "/input/1"}]).to_string();
+    let change = json!([{"op": "replace", "path": "/input/1/count", "value": 9}]).to_string();
+    let game = patched("starbound", r#"{"input": [{}, {"count": 2}]}"#, &[&removal, &change]);
+    game.run("conflicts", "").ok().prints("/input/1  mods/0, then mods/1");
+}
+
+#[test]
 fn a_flattened_game_is_a_starbound_pak_with_its_patches_applied() {
     let patches = [1, 2].map(|number| json!([add("/-", json!(number))]).to_string());
     let game = patched("starbound", "[0]", &[&patches[0], &patches[1]]);

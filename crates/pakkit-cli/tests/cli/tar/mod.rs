@@ -196,3 +196,10 @@ fn bytes_after_the_end_are_told_of_and_kept() {
     scratch.run("remove a.tar a").ok().says("11 bytes follow");
     assert_eq!(scratch.read("a.tar"), [&file("b", "2")[..], &END, b"a signature"].concat());
 }
+
+#[test]
+fn a_link_in_a_nested_tar_is_reported_with_that_tar() {
+    let scratch = Scratch::new();
+    scratch.write("cd/inner.tar", [link("short", b'2', "far"), END.into()].concat());
+    scratch.run("extract cd -o out --recursive").ok().says("inner.tar: short is a link");
+}

@@ -7,7 +7,7 @@ import { acceptDrops } from "../editing/uploads.js";
 import { trail } from "../places/trail.js";
 import { dispatch } from "../base/keys.js";
 import { entryPanel } from "./panel.js";
-import { current, go, remember } from "../base/route.js";
+import { current, go, remember, samePlace } from "../base/route.js";
 import { folderOf } from "../base/words.js";
 import { grid, table } from "./layouts.js";
 import { VirtualList } from "./list.js";
@@ -25,6 +25,8 @@ export class FilesView {
   #rows;
   /** Counts the listings asked for, so that a slow answer cannot replace a newer one. */
   #newest = 0;
+  /** The same for selections, whose rows may still be on their way. */
+  #newestChoice = 0;
   #previewed = -1;
   #toolbar = h("div", { class: "toolbar" });
   #body = h("div", { class: "body" });
@@ -170,7 +172,9 @@ export class FilesView {
   /** @param {RowSet} rows */
   async #selected(rows) {
     fill(this.#status, statusLine(this.source, rows));
+    const own = ++this.#newestChoice;
     const row = await rows.single();
+    if (own !== this.#newestChoice) return;
     if (row && "index" in row) return this.#preview(row);
     this.#previewed = -1;
     remember({ entry: undefined });
@@ -183,7 +187,8 @@ export class FilesView {
     remember({ line: undefined, find: undefined, regex: undefined, look: undefined });
     return this.#showInPanel(async () => {
       const details = await this.#details(index);
-      if (index === this.#previewed && this.element.isConnected) remember({ entry: details.address });
+      const isStillHere = this.element.isConnected && samePlace(this.source.place, current().place);
+      if (index === this.#previewed && isStillHere) remember({ entry: details.address });
       return entryPanel(this.source, details);
     });
   }

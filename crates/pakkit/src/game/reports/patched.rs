@@ -172,6 +172,11 @@ fn writes_by_pointer(steps: &[Step]) -> BTreeMap<&str, Vec<Write<'_>>> {
         for (pointer, value) in changes.chain(step.missed.iter().map(|pointer| (pointer, None))) {
             note(all.entry(pointer).or_default(), Write { layer, value });
             if value.is_none() {
+                // It may have failed because another mod changed what lies around it.
+                let mut around = pointer.rmatch_indices('/').map(|(end, _)| &pointer[..end]);
+                if let Some(outer) = around.find_map(|outer| standing.get(outer)) {
+                    note(all.entry(outer).or_default(), Write { layer, value });
+                }
                 continue;
             }
             // `0` is the character after `/`.

@@ -111,7 +111,10 @@ impl RecursiveExtraction {
             }
             (all.files, all.size) = (all.files + done.files, all.size + done.size);
             all.failures.append(&mut done.failures);
-            all.warnings.append(&mut done.warnings);
+            all.warnings.extend(done.warnings.into_iter().map(|warning| match folder.is_empty() {
+                true => warning,
+                false => format!("{}: {warning}", nested.archive.label()),
+            }));
             Ok(())
         });
         // What was written before a limit was reached is recorded too.
