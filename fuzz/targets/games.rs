@@ -56,7 +56,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     };
     let opener = opener().confine_to(root).unwrap();
     if let Ok(game) = Game::open_with(root.join(game), &launch, &opener, &job()) {
-        let _ = (game.order(), game.which("TROOA1"), game.conflicts(), game.lint());
+        let _ = (game.order(), game.which("TROOA1"), game.conflicts(&job()), game.lint());
         let _ = game.patched("a.config").and_then(|patched| patched.read());
         if let Ok(needs) = game.needs(&["*"], &Stock::default(), &job()) {
             let _ = needs.bundle(BundleOptions::new().allow_missing(true));
