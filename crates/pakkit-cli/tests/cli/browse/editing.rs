@@ -8,6 +8,7 @@ use super::client::{Answer, Server};
 use super::scratch_with_packs;
 
 #[test]
+#[cfg_attr(windows, ignore = "needs POSIX renames, to replace a pack that the page has open")]
 fn after_a_refused_save_the_staged_version_can_be_saved_elsewhere() {
     let scratch = scratch_with_packs();
     let server = Server::start(&scratch, "root");
@@ -158,6 +159,7 @@ fn a_save_during_an_upload_is_refused() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs POSIX renames, to replace a pack that the page has open")]
 fn nested_edits_follow_their_pack_and_clash_with_another_programs() {
     let scratch = scratch_with_packs();
     scratch.run("add root/a.pak secret.pak --as inner.pak").ok();
