@@ -56,6 +56,7 @@ pub fn as_argument_or_call(remedy: Remedy) -> String {
     match remedy {
         Remedy::Use("keep-path") => "pass the whole path as the name".into(),
         Remedy::Use(id) => format!("pass {}", argument(id)),
+        Remedy::Action("order") => "Game.order()".into(),
         Remedy::Action("list") => "Archive.namelist()".into(),
         Remedy::Action(id @ ("convert" | "extract" | "verify")) => format!("Archive.{id}()"),
         Remedy::Action(id @ ("create" | "formats" | "identify")) => format!("pakkit.{id}()"),

@@ -10,7 +10,8 @@ import pakkit
 
 
 def moonlit() -> pakkit.Game:
-    return pakkit.Game("sample", engine="quake", mods=["moonlit"])
+    with pytest.warns(pakkit.PakkitWarning, match=r"does not load id1/pak3.pak; Game.order\(\)"):
+        return pakkit.Game("sample", engine="quake", mods=["moonlit"])
 
 
 def test_the_engines_choice_is_given_with_what_it_hides() -> None:

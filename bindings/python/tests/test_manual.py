@@ -2,6 +2,8 @@ import re
 import runpy
 from pathlib import Path
 
+import pytest
+
 import pakkit
 
 
@@ -10,7 +12,8 @@ def test_the_examples_in_the_manual_run() -> None:
     examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     assert len(examples) >= 4
     Path("examples.py").write_text("\n".join(examples))
-    runpy.run_path("examples.py")
+    with pytest.warns(pakkit.PakkitWarning, match="does not load id1/pak3.pak"):
+        runpy.run_path("examples.py")
 
 
 def test_every_public_name_is_documented() -> None:

@@ -76,16 +76,13 @@ function toolbar(question, report, route) {
   const change = (/** @type {Route} */ changes) => go({ ...route, entry: undefined, ...changes });
   const names = [...new Set([...report.maps, route.text ?? ""])].filter(Boolean);
   /** @type {[string, string][]} */
-  const maps = [
-    ["", "All maps and models"],
-    ...names.map((name) => /** @type {[string, string]} */ ([name, name])),
-  ];
+  const maps = [["", "All maps"], ...names.map((name) => /** @type {[string, string]} */ ([name, name]))];
   const stock = h("input", {
     type: "text",
     value: route.stock,
     "aria-label": "Stock",
-    placeholder: "Stock: the engine's own packs",
-    title: "A pack, a clean folder or a list of names that players have, by its path here",
+    placeholder: "Stock",
+    title: "The path of a pack, a clean folder or a list of names that players have. Empty: the game's packs",
     onchange: (event) => change({ stock: event.target.value.trim() }),
   });
   return h(
