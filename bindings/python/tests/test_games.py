@@ -33,7 +33,9 @@ def test_order_conflicts_and_lint() -> None:
     assert [pack.source for pack in game.order().skipped] == ["id1/pak3.pak"]
     assert "progs/flame.spr" in [conflict.path for conflict in game.conflicts()]
     assert "id1/pak3.pak" in [finding.source for finding in game.lint()]
-    assert "default.cfg" in pakkit.diff(pakkit.Game("sample", "quake"), game).changed
+    with pytest.warns(pakkit.PakkitWarning):
+        plain = pakkit.Game("sample", "quake")
+    assert "default.cfg" in pakkit.diff(plain, game).changed
 
 
 def write(path: Path, contents: bytes) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _native
@@ -33,7 +33,9 @@ class Archive:
     may share an archive.
     """
 
-    def __init__(self, native: _native.Archive, opener: _native.Opener) -> None:
+    def __init__(
+        self, native: _native.Archive, opener: _native.Opener, said: Container[str] = ()
+    ) -> None:
         self._native, self._opener = native, opener
         self._assets: dict[StrPath | None, _native.Assets] = {}
         self._folders: Folders | None = None
@@ -41,7 +43,7 @@ class Archive:
         """The path that it was opened by, after the names of any archives around it."""
         self.format = native.format()
         """The format's id, or `None` for a folder or a game."""
-        warn([*self.problems, *native.warnings()])
+        warn([*self.problems, *(text for text in native.warnings() if text not in said)])
 
     @property
     def attributes(self) -> dict[str, Any]:

@@ -45,7 +45,7 @@ class Game:
     @cached_property
     def files(self) -> Archive:
         """The winning copy of every file, as one archive to list, read, extract or compare."""
-        return Archive(self._native.merged(), self._opener)
+        return Archive(self._native.merged(), self._opener, said=self._native.warnings())
 
     def which(self, path: str | bytes) -> Resolution:
         """The copy that the engine loads for `path`, those that it hides, and why."""

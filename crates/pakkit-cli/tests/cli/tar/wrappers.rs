@@ -71,7 +71,7 @@ fn a_zstd_window_of_2_gib_is_accepted() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux, to cap the memory")]
 fn a_small_file_of_huge_names_is_refused_by_a_limit() {
     let (scratch, empty) = (Scratch::new(), file("a", ""));
     for (len, count, cause) in [(1 << 20, 3, "in a name"), (60 << 10, 2800, "in the names")] {
