@@ -26,7 +26,6 @@ pub(super) struct Packer<'a> {
 #[derive(Default)]
 pub(super) struct Scratch {
     buffers: Buffers,
-    earlier: Window,
     header: Vec<u8>,
     encoded: Vec<u8>,
 }
@@ -94,12 +93,23 @@ impl<'a> Packer<'a> {
         Ok(fits.then_some((stored.first, Body { offset, len, codec, crc32 })))
     }
 
+    /// Stored bytes that can stand for the entry: its own, or those of an earlier build.
+    fn ready<'e>(
+        &'e self,
+        entry: &'e Entry,
+        buffers: &mut Buffers,
+    ) -> Result<Option<(Piece<'e>, Body)>> {
+        match self.copyable(entry, &mut buffers.window)? {
+            None => self.in_earlier_build(entry, buffers),
+            own => Ok(own),
+        }
+    }
+
     /// The earlier build's stored bytes for an entry, if it has not changed since.
     fn in_earlier_build(
         &self,
         entry: &Entry,
-        crc32: impl FnOnce() -> Result<u32>,
-        window: &mut Window,
+        buffers: &mut Buffers,
     ) -> Result<Option<(Piece<'a>, Body)>> {
         let Some(build) = self.settings.earlier_build.filter(|_| self.framing.needs_crc32()) else {
             return Ok(None);
@@ -111,21 +121,19 @@ impl<'a> Packer<'a> {
         }) else {
             return Ok(None);
         };
-        let crc32 = crc32()?;
-        let stored =
-            (old.checksum == Some(Checksum::Crc32(crc32))).then(|| build.stored(old, window));
-        let Some(Ok(Stored { first: piece, .. })) = stored else { return Ok(None) };
-        let body = Body { offset: piece.offset, len: piece.len, codec: piece.codec, crc32 };
-        Ok((piece.len <= entry.size).then_some((piece, body)))
-    }
-
-    fn crc32_of(&self, entry: &Entry) -> Result<u32> {
         let mut sum = crc32fast::Hasher::new();
-        self.archive.stream(entry, &mut Buffers::default(), |bytes| {
+        self.archive.stream(entry, buffers, |bytes| {
             sum.update(bytes);
             Ok(())
         })?;
-        Ok(sum.finalize())
+        let crc32 = sum.finalize();
+        // Checking the old bytes is cheap only where they need no decoding.
+        let is_usable = old.checksum == Some(Checksum::Crc32(crc32))
+            && (old.codec.is_some() || build.stream(old, buffers, |_| Ok(())).is_ok());
+        let stored = is_usable.then(|| build.stored(old, &mut buffers.window));
+        let Some(Ok(Stored { first: piece, .. })) = stored else { return Ok(None) };
+        let body = Body { offset: piece.offset, len: piece.len, codec: piece.codec, crc32 };
+        Ok((piece.len <= entry.size).then_some((piece, body)))
     }
 
     /// Appends a small entry with its header and padding to `out`. The body's offset counts from
@@ -134,26 +142,14 @@ impl<'a> Packer<'a> {
         let header_start = out.len();
         self.framing.header(entry, &Body::default(), out)?;
         let start = out.len();
-        let window = &mut scratch.buffers.window;
-        let body = if let Some((piece, body)) = self.copyable(entry, window)? {
+        let body = if let Some((piece, body)) = self.ready(entry, &mut scratch.buffers)? {
+            let window = &mut scratch.buffers.window;
             out.extend_from_slice(window.read(&piece.source, piece.offset, piece.len as usize)?);
             body
         } else {
             self.archive.read_onto(entry, &mut scratch.buffers, out)?;
             let crc32 = if self.framing.needs_crc32() { crc32fast::hash(&out[start..]) } else { 0 };
-            let codec = match self.in_earlier_build(entry, || Ok(crc32), &mut scratch.earlier)? {
-                Some((_, Body { codec: None, .. })) => None,
-                Some((piece, body)) => {
-                    out.truncate(start);
-                    out.extend_from_slice(scratch.earlier.read(
-                        &piece.source,
-                        piece.offset,
-                        piece.len as usize,
-                    )?);
-                    body.codec
-                }
-                None => self.compress_if_it_pays(out, start, &mut scratch.encoded)?,
-            };
+            let codec = self.compress_if_it_pays(out, start, &mut scratch.encoded)?;
             Body { offset: 0, len: (out.len() - start) as u64, codec, crc32 }
         };
         if start > header_start {
@@ -189,11 +185,7 @@ impl<'a> Packer<'a> {
         &'e self,
         entry: &'e Entry,
     ) -> Result<impl Iterator<Item = Result<Stretch<'e>>> + Send> {
-        let window = &mut Window::default();
-        let ready = match self.copyable(entry, window)? {
-            None => self.in_earlier_build(entry, || self.crc32_of(entry), window)?,
-            copyable => copyable,
-        };
+        let ready = self.ready(entry, &mut Buffers::default())?;
         let (mut stream, len, codec, copied): (Box<dyn Read + Send>, _, _, _) = match ready {
             Some((piece, body)) => {
                 (Box::new(piece.to_source()?.reader()), piece.len, None, Some(body))

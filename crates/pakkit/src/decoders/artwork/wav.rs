@@ -82,6 +82,10 @@ impl<'a> Recording<'a> {
     /// One channel of 8 bits, if the rate fits 16.
     pub fn to_sound(&self) -> Option<Sound> {
         let narrow = |sample: i16| ((sample.saturating_add(128) >> 8) + 128) as u8;
-        Some(Sound { rate: self.rate.try_into().ok()?, samples: self.mono().map(narrow).collect() })
+        let samples = match (self.channels, self.width) {
+            (1, 1) => self.data.to_vec(),
+            _ => self.mono().map(narrow).collect(),
+        };
+        Some(Sound { rate: self.rate.try_into().ok()?, samples })
     }
 }

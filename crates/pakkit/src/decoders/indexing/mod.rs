@@ -66,9 +66,9 @@ impl Indexer {
         let (own, ours) = (colour_table(palette, *clear), self.palette.colours());
         let fits: [bool; 256] =
             std::array::from_fn(|at| !is_drawn(&own[at]) || own[at][..3] == ours[at][..3]);
-        let cell = |&index: &u8| is_drawn(&own[usize::from(index)]).then_some(index);
-        let all_fit = indices.iter().all(|&index| fits[usize::from(index)]);
-        all_fit.then(|| indices.iter().map(cell).collect())
+        let cells: [_; 256] = std::array::from_fn(|at| is_drawn(&own[at]).then_some(at as u8));
+        let all_fit = !fits.contains(&false) || indices.iter().all(|&at| fits[usize::from(at)]);
+        all_fit.then(|| indices.iter().map(|&at| cells[usize::from(at)]).collect())
     }
 
     /// Floyd and Steinberg's method. Errors are in sixteenths, and do not cross clear pixels.
@@ -118,7 +118,11 @@ impl Image {
             Pixels::Direct(colours) => colours.iter().map(of).max(),
             Pixels::Indexed { indices, palette, clear } => {
                 let table = colour_table(palette, *clear).each_ref().map(of);
-                indices.iter().map(|&index| table[usize::from(index)]).max()
+                let is_used = |kind: &Opacity| {
+                    table.contains(kind)
+                        && indices.iter().any(|&at| table[usize::from(at)] == *kind)
+                };
+                [Opacity::Partial, Opacity::Holes].into_iter().find(is_used)
             }
         };
         most.unwrap_or(Opacity::Solid)

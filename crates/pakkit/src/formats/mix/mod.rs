@@ -108,6 +108,10 @@ impl Handler for Mix {
         if matches!(probe.head[..], [0, 0, low, high, ..] if u16::from_le_bytes([low, high]) > 3) {
             return None;
         }
+        // A TGA picture has zeros where the key would be, and unsealing a key is slow.
+        if matches!(probe.head[..], [0, 0, _, 0, 0, 0, 0, 0, ..]) && !probe.has_extension("mix") {
+            return None;
+        }
         let header = Header::parse(&probe.head).ok().filter(|header| header.count > 0)?;
         let sum_len = if header.flags & HAS_CHECKSUM == 0 { 0 } else { SHA1_LEN };
         let adds_up = header.end() + sum_len == probe.len();

@@ -125,10 +125,13 @@ impl Search {
         };
         let lines_of = |bytes: &[u8]| {
             let mut lines = Vec::new();
-            self.scan(bytes, |line, text| {
-                lines.push((line, text));
-                Ok(())
-            })?;
+            // Most entries have no match, and need no cutting into lines.
+            if self.regex.is_match(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes)) {
+                self.scan(bytes, |line, text| {
+                    lines.push((line, text));
+                    Ok(())
+                })?;
+            }
             Ok::<_, Error>(lines)
         };
         // The stored bytes come second, for a pattern that spells them out.

@@ -104,11 +104,12 @@ pub(crate) fn write(stencil: &Stencil, (left, top): (i16, i16)) -> Result<Vec<u8
         let (mut y, mut last_top) = (0, 0);
         let runs = column.chunk_by(|a, b| a.is_some() == b.is_some());
         for post in runs.flat_map(|run| run.chunks(LONGEST_POST)) {
-            if let [Some(first), ..] = post {
+            if let ([Some(first), ..], [.., Some(last)]) = (post, post) {
                 let row = reach_row(&mut lump, last_top, y);
                 // The spare bytes repeat the ends, since the engine may draw one pixel too many.
                 lump.extend([row, post.len() as u8, *first]);
-                lump.extend(post.iter().flatten().chain(post.last().into_iter().flatten()));
+                lump.extend(post.iter().map(|cell| cell.unwrap_or_default()));
+                lump.push(*last);
                 last_top = y;
             }
             y += post.len();
