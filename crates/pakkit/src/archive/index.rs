@@ -9,12 +9,26 @@ use super::stored::Locator;
 use super::{Attributes, Entry, Kind, Place};
 use crate::base::{Error, ErrorKind, Job, Limits, Result, parallel};
 
-/// The bytes that the hungriest command needs for an entry, and how often it copies a name.
+/// The bytes that the hungriest command on one archive needs for an entry, and how often it copies a name.
 const ENTRY_FOOTPRINT: u64 = 320;
 const NAME_COPIES: u64 = 4;
 
 /// Takes an entry that is not kept in a list.
 pub(crate) type Visit<'a> = &'a mut dyn FnMut(&Entry);
+
+/// Fails at once if the system would not grant this much, where a command would abort later.
+pub(crate) fn require_memory(bytes: u64) -> Result<()> {
+    let mut trial = Vec::<u8>::new();
+    let outcome = trial.try_reserve_exact(usize::try_from(bytes).unwrap_or(usize::MAX));
+    std::hint::black_box(&trial);
+    outcome.map_err(|_| {
+        let cause = format!(
+            "its entries need at least {} MiB, which is past the limit of this system's memory",
+            bytes >> 20
+        );
+        Error::new(ErrorKind::Limit, cause).advise("open it where there is more")
+    })
+}
 
 pub(crate) struct Index {
     /// What the entries' ranges refer to. A format that is compressed as a whole replaces it.
@@ -100,19 +114,11 @@ impl Index {
         Ok(())
     }
 
-    /// Fails at once if the system would not grant this much, where a command would abort later.
     #[inline]
     fn require_memory(&mut self, bytes: u64) -> Result<()> {
         if bytes > self.granted {
             self.granted = bytes.saturating_add(bytes / 8);
-            let mut trial = Vec::<u8>::new();
-            let outcome =
-                trial.try_reserve_exact(usize::try_from(self.granted).unwrap_or(usize::MAX));
-            std::hint::black_box(&trial);
-            outcome.map_err(|_| {
-                let cause = format!("its entries need at least {} MiB, which is past the limit of this system's memory", self.granted >> 20);
-                Error::new(ErrorKind::Limit, cause).advise("open it where there is more")
-            })?;
+            require_memory(self.granted)?;
         }
         Ok(())
     }

@@ -32,6 +32,8 @@ pub use entry::{Entry, Kind};
 pub use format::Format;
 pub(crate) use format::declared;
 pub(crate) use handler::{Checks, Handler, Info, Winner};
+#[cfg(feature = "tools")]
+pub(crate) use index::require_memory;
 pub(crate) use index::{Index, Visit};
 pub(crate) use inputs::Inputs;
 use lookup::{Lookup, position_in};

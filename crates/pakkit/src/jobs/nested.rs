@@ -2,7 +2,7 @@
 
 use crate::archive::parts::Neighbourhood;
 use crate::archive::source::BUFFER;
-use crate::archive::{Archive, Buffers, Entry, Format, Kind, Probe, Source};
+use crate::archive::{Archive, Buffers, Entry, Format, Kind, Probe, Source, require_memory};
 use crate::base::{Budget, Confidence, Error, Job, Name, Result, parallel};
 use crate::open::Opener;
 
@@ -62,9 +62,14 @@ impl Archive {
             Nested { archive: self.clone(), positions: Vec::new(), prefix: Name::default() };
         let budget = Budget::new(*self.limits());
         budget.spend_decoded(self.total_size()).map_err(|error| error.in_file(self.label()))?;
+        require_memory(self.entries().len() as u64 * ROW_FOOTPRINT)
+            .map_err(|error| error.in_file(self.label()))?;
         Walk { depth, budget, job, visit }.enter(&source)
     }
 }
+
+/// The bytes that a walk's visitor may keep of each entry, such as its address, path and hash.
+const ROW_FOOTPRINT: u64 = 576;
 
 type Visit<'a> = dyn FnMut(Result<&Nested>) -> Result<()> + 'a;
 

@@ -134,9 +134,11 @@ impl Search {
             }
             Ok::<_, Error>(lines)
         };
+        // Decoding is slow, and neither UTF-8 nor binary data needs it.
+        let needs_decoding = encoding_rs::Encoding::for_bom(bytes).is_some()
+            || (str::from_utf8(bytes).is_err() && bytes.iter().all(|byte| *byte >= b'\t'));
         // The stored bytes come second, for a pattern that spells them out.
-        let is_text = encoding_rs::Encoding::for_bom(bytes).is_some() || !bytes.contains(&0);
-        if let Some(Cow::Owned(text)) = is_text.then(|| text::decode(bytes))
+        if let Some(Cow::Owned(text)) = needs_decoding.then(|| text::decode(bytes))
             && let lines = lines_of(text.as_bytes())?
             && !lines.is_empty()
         {
