@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::archive::lookup::{Likeness, Lookup};
 use crate::archive::writer::{Alphabet, Outline, Review, Rules, Severity};
@@ -72,11 +72,11 @@ impl Review {
     /// Reverses the copies of each repeated name, for a format in which the other end is the live one.
     pub(super) fn keep_live_copies(&mut self, outline: &mut Outline) {
         let mut copies: HashMap<&Name, Vec<usize>> = HashMap::default();
-        let lookup = Lookup::new(&outline.entries);
-        for (at, entry) in outline.entries.iter().enumerate() {
-            let is_repeated =
-                || lookup.alike(&outline.entries, entry.name.as_bytes()).nth(1).is_some();
-            if entry.kind != Kind::Folder && !entry.is_added && is_repeated() {
+        let (entries, lookup) = (&outline.entries, Lookup::new(&outline.entries));
+        let later = (0..entries.len()).filter(|&at| lookup.earlier_alike(entries, at).is_some());
+        let repeated: HashSet<&Name> = later.map(|at| &entries[at].name).collect();
+        for (at, entry) in entries.iter().enumerate() {
+            if entry.kind != Kind::Folder && !entry.is_added && repeated.contains(&entry.name) {
                 copies.entry(&entry.name).or_default().push(at);
             }
         }
