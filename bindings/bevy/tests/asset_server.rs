@@ -9,8 +9,8 @@ use bevy_app::App;
 use bevy_asset::io::AssetSourceId;
 use bevy_asset::{AssetMode, AssetPlugin, AssetServer, Assets, Handle, LoadState, LoadedFolder};
 use bevy_pakkit::PakkitPlugin;
-use bevy_pakkit::pakkit::Source;
 use bevy_pakkit::pakkit::mount::Mounts;
+use bevy_pakkit::pakkit::{Draft, Format, Job, Source};
 use futures_lite::{AsyncReadExt, AsyncSeekExt};
 use support::{Text, add_assets, pack, run_until, write};
 
@@ -76,6 +76,16 @@ fn each_asset_comes_from_the_last_layer_that_has_it() {
     assert_eq!(texts, ["base a", "patch b", "loose c"]);
     assert_eq!(load(&mut app, "long.txt").unwrap().len(), 200_003);
     assert!(load(&mut app, "absent.txt").unwrap_err().contains("not found"));
+}
+
+#[test]
+fn a_patch_takes_an_asset_away() {
+    let (game, mut patch) = (Game::new(), Draft::new(Format::by_id("pkit").unwrap()));
+    patch.set_attribute("pkit.removed", "text/a.txt").unwrap();
+    patch.plan().save_as(game.path("update.pkit"), &Job::new()).unwrap();
+    let mut app = app_with(game.plugin().with_optional(game.path("update.pkit")));
+    assert!(load(&mut app, "text/a.txt").unwrap_err().contains("not found"));
+    assert_eq!(load(&mut app, "text/b.txt").unwrap(), "patch b");
 }
 
 #[test]
